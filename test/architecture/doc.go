@@ -1,0 +1,2 @@
+// Package architecture holds the tests that keep the repository's layout and imports hexagonal.
+package architecture
