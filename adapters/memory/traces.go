@@ -1,0 +1,100 @@
+package memory
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/search"
+	"github.com/mcpd/mcpd/domain/signal"
+	"github.com/mcpd/mcpd/domain/tenancy"
+	"github.com/mcpd/mcpd/domain/trace"
+)
+
+// whole is a trace with all that hangs on it.
+type whole struct {
+	*trace.Trace
+	held   []*trace.Held
+	spans  []*signal.Span
+	logs   []*signal.Log
+	scores []*signal.Score
+}
+
+func (p *project) whole(traceID string) whole {
+	spans := p.spans[traceID]
+	projection, changes, _ := trace.Apply(nil, nil, slices.Collect(maps.Values(spans))) // it reads nothing, so cannot fail
+	w := whole{Trace: projection}
+	for _, change := range changes {
+		span := spans[change.Now.SpanID]
+		w.held = append(w.held, &trace.Held{Node: change.Now, Payload: span.Payload, Origin: span.Origin})
+	}
+	for _, record := range p.records {
+		if record.Base().TraceID != traceID {
+			continue
+		}
+		switch r := record.(type) {
+		case *signal.Log:
+			w.logs = append(w.logs, r)
+		case *signal.Score:
+			w.scores = append(w.scores, r)
+		}
+	}
+	w.spans = trace.ServeAll(p.name, projection, w.held, w.logs)
+	return w
+}
+
+func (p *project) traces(f filter.Traces) (passed []whole) {
+	for traceID := range p.spans {
+		w := p.whole(traceID)
+		if f.Admits(w.Trace) && f.Score.Admits(w.scores) && (f.Text == nil || f.Text.MatchesTrace(w.spans, w.logs)) {
+			passed = append(passed, w)
+		}
+	}
+	return passed
+}
+
+// ListTraces implements ports.TraceReader.
+func (s *Store) ListTraces(
+	_ context.Context, in tenancy.Project, f filter.Traces, sort filter.Sort, paging filter.Paging,
+) (filter.Page[*trace.Trace], error) {
+	p, leave := s.enter(in)
+	defer leave()
+	var traces []*trace.Trace
+	for _, w := range p.traces(f) {
+		traces = append(traces, w.Trace)
+	}
+	return pageOf(traces, paging, sort.Position), nil
+}
+
+// GetTrace implements ports.TraceReader.
+func (s *Store) GetTrace(_ context.Context, in tenancy.Project, traceID string) (*trace.Trace, []*signal.Span, error) {
+	p, leave := s.enter(in)
+	defer leave()
+	if p.spans[traceID] == nil {
+		return nil, nil, trace.ErrNotFound
+	}
+	w := p.whole(traceID)
+	return w.Trace, w.spans, nil
+}
+
+// ListSpans implements ports.TraceReader.
+func (s *Store) ListSpans(_ context.Context, in tenancy.Project, f filter.Spans, paging filter.Paging) (filter.Page[*signal.Span], error) {
+	p, leave := s.enter(in)
+	defer leave()
+	var spans []*signal.Span
+	for _, w := range p.traces(filter.Traces{Score: f.Score}) {
+		for _, span := range w.spans {
+			if f.Admits(w.Trace, span) && (f.Text == nil || f.Text.Matches(search.SpanTexts(nil, span))) {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return pageOf(spans, paging, filter.SpanPosition), nil
+}
+
+func pageOf[T any](items []T, paging filter.Paging, position func(T) filter.Position) filter.Page[T] {
+	items = slices.DeleteFunc(items, func(item T) bool { return paging.After != nil && position(item).Compare(*paging.After) <= 0 })
+	slices.SortFunc(items, func(a, b T) int { return position(a).Compare(position(b)) })
+	return filter.PageOf(items, paging.Limit, position)
+}

@@ -1,0 +1,40 @@
+// Package payload is the stored form of what signals say, shared by the stores:
+// plain zstd frames of JSON, which an auditor can open with `zstd -d`.
+//
+// A chunk holds the spans that one request brought for one trace, as JSON Lines.
+// A line ["@id", value] defines a long string, or a resource and scope, that the
+// trace keeps once. A line {"span_id": ...} is a span's payload, in which the
+// string "@id" stands for a value defined in this or an earlier chunk of the trace.
+package payload
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// errDamaged says no more, since the bytes at fault are a payload.
+var errDamaged = errors.New("a stored payload is damaged")
+
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20)) // fails only on a bad option
+		return e
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		d, _ := zstd.NewReader(nil)
+		return d
+	})
+)
+
+func compress(text []byte) []byte { return encoder().EncodeAll(text, make([]byte, 0, len(text)/2+64)) }
+
+func decompress(frame []byte) ([]byte, error) {
+	text, err := decoder().DecodeAll(frame, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return text, nil
+}

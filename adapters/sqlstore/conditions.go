@@ -1,0 +1,99 @@
+package sqlstore
+
+import (
+	"strings"
+
+	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/search"
+	"github.com/mcpd/mcpd/domain/signal"
+)
+
+// tracesWithWord selects the ids of the traces that have a word in a chunk or in a log.
+const tracesWithWord = `
+	SELECT c.trace FROM chunk_words(?) w CROSS JOIN chunks c INDEXED BY chunk_owners ON c.id = w.rowid
+	UNION ALL
+	SELECT lt.id FROM log_words(?) w CROSS JOIN records r ON r.seq = w.rowid
+		CROSS JOIN traces lt ON lt.project = r.project AND lt.trace_id = r.trace_id`
+
+// scope is the project that a query reads, and how to reach its rows.
+type scope struct {
+	project string
+	// fromIndex says that a searched word is rare enough for its hits to lead. Otherwise the
+	// query walks the list in order and stops when it has a page. SQLite cannot tell which is better.
+	fromIndex bool
+}
+
+func (s *session) scopeOf(project string, text *search.Query) (scope, error) {
+	const rare = 2000
+	if text != nil {
+		for _, word := range text.Words() {
+			hits, err := first[single[int]](s, `SELECT count(*) FROM (
+				SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, matchAll(word), rare)
+			if err != nil || hits.value < rare {
+				return scope{project, true}, err
+			}
+		}
+	}
+	return scope{project: project}, nil
+}
+
+func (sc scope) restrict(q selection, alias string) {
+	if sc.fromIndex {
+		alias = "+" + alias // the plus keeps SQLite from the indexes that begin with the project
+	}
+	q.where(alias+".project = ?", sc.project)
+}
+
+// matchAll writes words as an FTS5 query. They hold no quotes, so quoting leaves no syntax in them.
+func matchAll(words ...string) string { return `"` + strings.Join(words, `" "`) + `"` }
+
+// whereTraces adds the conditions of filter.Traces.Admits, those on scores, and what the index knows of the text.
+func whereTraces(q selection, t string, sc scope, f filter.Traces) {
+	sc.restrict(q, t)
+	q.within(t+".started_at", f.Window)
+	for field, wanted := range f.Correlation {
+		q.whereIs(t+"."+columnOf(signal.Field(field)), wanted)
+	}
+	q.whereIs(t+".conversation", f.Correlation[signal.SessionID]) // the column with an index
+	q.whereIs(t+".name", f.Name)
+	if f.Model != "" {
+		q.where("EXISTS (SELECT 1 FROM json_each("+t+".models) WHERE key = ?)", f.Model)
+	}
+	if f.Cost.IsSet() {
+		q.where(t + ".priced_spans > 0")
+	}
+	whereMeasures(q, t, f)
+	whereWholeTrace(q, t, f)
+}
+
+// whereMeasures adds the conditions on columns that traces and spans both have.
+func whereMeasures(q selection, alias string, f filter.Traces) {
+	if f.Failed != nil {
+		q.where(alias+".failed = ?", *f.Failed)
+	}
+	between(q, alias+".ended_at - "+alias+".started_at", f.Duration)
+	between(q, alias+".cost", f.Cost)
+}
+
+// whereWholeTrace adds the conditions that are on the trace even when spans are listed.
+func whereWholeTrace(q selection, t string, f filter.Traces) {
+	if f.Tag != "" {
+		q.where("EXISTS (SELECT 1 FROM json_each("+t+".tags) WHERE value = ?)", f.Tag)
+	}
+	if f.Score.IsSet() {
+		scores := q.subquery("records score INDEXED BY records_by_trace")
+		scores.where("score.project = " + t + ".project AND score.trace_id = " + t + ".trace_id AND score.kind = 'score'")
+		scores.whereIs("score.label", f.Score.Name)
+		between(scores, "score.value", f.Score.Value)
+		q.Where("EXISTS (?)", scores.SelectQuery)
+	}
+	if f.Text == nil {
+		return
+	}
+	if len(f.Text.Words()) == 0 {
+		q.where("FALSE")
+	}
+	for _, word := range f.Text.Words() {
+		q.where(t+".id IN ("+tracesWithWord+")", matchAll(word), matchAll(word))
+	}
+}

@@ -1,0 +1,106 @@
+package sqlstore
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/mcpd/mcpd/adapters/payload"
+	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/signal"
+	"github.com/mcpd/mcpd/domain/tenancy"
+)
+
+func (r *recordRow) unpack() (signal.Record, error) {
+	return payload.UnpackRecord(r.kind, r.Header, r.body)
+}
+
+// ListRecords implements ports.RecordReader.
+func (s *Store) ListRecords(ctx context.Context, project tenancy.Project, f filter.Records, paging filter.Paging) (filter.Page[signal.Record], error) {
+	return read(ctx, s.db, func(s *session) (filter.Page[signal.Record], error) {
+		sc, err := s.scopeOf(project.Name(), f.Text)
+		if err != nil {
+			return filter.Page[signal.Record]{}, err
+		}
+		return sift(paging,
+			func(after *filter.Position, limit int) ([]*recordRow, error) {
+				q := s.selectRecords(sc, f)
+				q.page("r.timestamp", "r.id", after, limit)
+				return fetch[recordRow](s, q)
+			},
+			func(row *recordRow) (signal.Record, filter.Position, bool, error) {
+				record, err := row.unpack()
+				if err != nil {
+					return nil, filter.Position{}, false, err
+				}
+				return record, filter.RecordPosition(record), f.Admits(record), nil
+			})
+	})
+}
+
+// EachRecord implements ports.RecordReader. It holds no connection while the caller works.
+func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filter.Records) iter.Seq2[signal.Record, error] {
+	const batch = 1000
+	return func(yield func(signal.Record, error) bool) {
+		for last := (*recordRow)(nil); ; {
+			rows, err := read(ctx, s.db, func(s *session) ([]*recordRow, error) {
+				q := s.selectRecords(scope{project: project.Name()}, f)
+				if last != nil {
+					q.where("r.timestamp >= ?", last.Timestamp.UnixNano())
+					q.where("r.timestamp > ? OR r.id > ?", last.Timestamp.UnixNano(), last.ID)
+				}
+				q.OrderExpr("r.timestamp, r.id").Limit(batch)
+				return fetch[recordRow](s, q)
+			})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, last = range rows {
+				record, err := last.unpack()
+				if (err != nil || f.Admits(record)) && !yield(record, err) || err != nil {
+					return
+				}
+			}
+			if len(rows) < batch {
+				return
+			}
+		}
+	}
+}
+
+// PrecedingPoint implements ports.RecordReader.
+func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error) {
+	return read(ctx, s.db, func(s *session) (*signal.Metric, error) {
+		row, err := first[recordRow](s, "SELECT "+recordColumns.String()+
+			" FROM records WHERE project = ? AND stream = ? AND timestamp < ? ORDER BY timestamp DESC, id DESC LIMIT 1",
+			project.Name(), runOf(m), clampedNanos(before))
+		if row == nil || err != nil {
+			return nil, err
+		}
+		record, err := row.unpack()
+		point, _ := record.(*signal.Metric)
+		return point, err
+	})
+}
+
+func (s *session) selectRecords(sc scope, f filter.Records) selection {
+	q := s.selectFrom("records r", recordColumns.of("r"))
+	sc.restrict(q, "r")
+	q.where("r.kind = ?", f.Kind)
+	q.within("r.timestamp", f.Window)
+	for field, wanted := range f.Correlation {
+		q.whereIs("r."+columnOf(signal.Field(field)), wanted)
+	}
+	label := "r.label"
+	if f.TraceID != "" || f.SpanID != "" {
+		label = "+" + label // an id narrows far more than a level does, so its index should lead
+	}
+	q.whereIs(label, f.Label)
+	q.whereIs("r.trace_id", f.TraceID)
+	q.whereIs("r.span_id", f.SpanID)
+	if f.Text != nil {
+		q.where("r.seq IN (SELECT rowid FROM log_words(?))", matchAll(f.Text.Words()...))
+	}
+	return q
+}

@@ -1,0 +1,127 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+
+	"github.com/uptrace/bun"
+)
+
+// session runs statements within one transaction, preparing each once. Values
+// are bound by the driver: Bun would write them into the SQL text, which servers log.
+type session struct {
+	ctx      context.Context //nolint:containedctx // a session lives no longer than its transaction
+	tx       bun.Tx
+	prepared map[string]*sql.Stmt
+}
+
+func inSession(ctx context.Context, db *bun.DB, work func(*session) error) error {
+	return db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
+		return work(&session{ctx: ctx, tx: tx, prepared: map[string]*sql.Stmt{}})
+	})
+}
+
+// read gives work one snapshot of the database.
+func read[T any](ctx context.Context, db *database, work func(*session) (T, error)) (result T, err error) {
+	err = inSession(ctx, db.reader, func(s *session) error {
+		result, err = work(s)
+		return err
+	})
+	return result, err
+}
+
+// prepare's statements are closed with the transaction.
+func (s *session) prepare(query string) (statement *sql.Stmt, err error) {
+	if statement = s.prepared[query]; statement == nil {
+		statement, err = s.tx.Tx.PrepareContext(s.ctx, query)
+		s.prepared[query] = statement
+	}
+	return statement, err
+}
+
+func (s *session) exec(query string, args ...any) (sql.Result, error) {
+	statement, err := s.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(s.ctx, args...)
+}
+
+// insert returns the new row's id.
+func (s *session) insert(query string, args ...any) (int64, error) {
+	result, err := s.exec(query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// change returns how many rows it touched.
+func (s *session) change(query string, args ...any) (int64, error) {
+	result, err := s.exec(query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// row is a pointer to one of the row types.
+type row[T any] interface {
+	*T
+	fields() []any
+}
+
+// each yields a query's rows. No other statement of the session may run until it ends.
+func each[T any, R row[T]](s *session, query string, args ...any) iter.Seq2[R, error] {
+	return func(yield func(R, error) bool) {
+		statement, err := s.prepare(query)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		rows, err := statement.QueryContext(s.ctx, args...)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			next := R(new(T))
+			if err := rows.Scan(next.fields()...); !yield(next, err) || err != nil {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func all[T any, R row[T]](s *session, query string, args ...any) (rows []R, err error) {
+	for next, err := range each[T, R](s, query, args...) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, next)
+	}
+	return rows, nil
+}
+
+// first returns nil when there is no row.
+func first[T any, R row[T]](s *session, query string, args ...any) (R, error) {
+	for next, err := range each[T, R](s, query, args...) {
+		return next, err
+	}
+	return nil, nil
+}
+
+// column returns the values of a query for one column.
+func column[T any](s *session, query string, args ...any) ([]T, error) {
+	rows, err := all[single[T]](s, query, args...)
+	values := make([]T, len(rows))
+	for i, next := range rows {
+		values[i] = next.value
+	}
+	return values, err
+}

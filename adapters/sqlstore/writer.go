@@ -1,0 +1,139 @@
+package sqlstore
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"github.com/mcpd/mcpd/domain/fault"
+)
+
+const (
+	queueLength = 4096
+	// groupWeight is how many signals may join one commit, which bounds the wait of the first.
+	groupWeight = 8192
+)
+
+// job is one caller's write. Jobs run in the order in which they were queued.
+type job struct {
+	weight int
+	ready  chan struct{} // closed when apply may run
+	apply  func(*writeTx) error
+	undo   func() // runs if the job's transaction fails, before any later job
+	done   chan error
+}
+
+func newJob(weight int, apply func(*writeTx) error) *job {
+	return &job{weight: weight, ready: make(chan struct{}), apply: apply, undo: func() {}, done: make(chan error, 1)}
+}
+
+// writer owns the write connection. Jobs that wait together share one commit, and so one sync.
+type writer struct {
+	db      *bun.DB
+	stopped chan struct{}
+
+	mu       sync.Mutex // orders the queue, and with it the claims on holdings
+	queue    chan *job
+	closed   bool
+	holdings holdingsCache
+}
+
+func startWriter(db *bun.DB) *writer {
+	w := &writer{db: db, queue: make(chan *job, queueLength), stopped: make(chan struct{})}
+	go w.run()
+	return w
+}
+
+// enqueue takes j's place in line, and calls claim before any other job can take one.
+func (w *writer) enqueue(j *job, claim func()) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.closed {
+		return unavailable("the store is closing", nil)
+	}
+	if len(w.queue) == cap(w.queue) {
+		return unavailable("the write queue is full", nil)
+	}
+	claim()
+	w.queue <- j
+	return nil
+}
+
+// do runs work in a transaction of its own, in its turn.
+func (w *writer) do(work func(*writeTx) error) error {
+	j := newJob(groupWeight, work)
+	close(j.ready)
+	if err := w.enqueue(j, func() {}); err != nil {
+		return err
+	}
+	return <-j.done
+}
+
+func (w *writer) stop() {
+	w.mu.Lock()
+	if !w.closed {
+		w.closed = true
+		close(w.queue)
+	}
+	w.mu.Unlock()
+	<-w.stopped
+}
+
+func (w *writer) run() {
+	defer close(w.stopped)
+	for next := <-w.queue; next != nil; {
+		<-next.ready
+		if next = w.commitFrom(next); next == nil {
+			next = <-w.queue
+		}
+	}
+}
+
+// commitFrom commits a job together with those that are ready behind it.
+// It returns a job that it took from the queue but left for the next commit.
+func (w *writer) commitFrom(head *job) (left *job) {
+	group := []*job{head}
+	// A caller that gives up cannot cancel the work of the others.
+	err := inSession(context.Background(), w.db, func(s *session) error {
+		tx := newWriteTx(s)
+		for weight := 0; ; {
+			current := group[len(group)-1]
+			if err := current.apply(tx); err != nil {
+				return err
+			}
+			weight += current.weight
+			select {
+			case left = <-w.queue:
+			default:
+			}
+			if left == nil || weight+left.weight > groupWeight || !isClosed(left.ready) {
+				return tx.finish()
+			}
+			group, left = append(group, left), nil
+		}
+	})
+	for _, j := range group {
+		if err == nil {
+			j.done <- nil
+			continue
+		}
+		j.undo()
+		j.done <- unavailable("the store cannot be written to", err)
+	}
+	return left
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+func unavailable(why string, cause error) error {
+	return &fault.Error{Code: fault.Unavailable, Message: why + "; try again", RetryAfter: time.Second, Cause: cause}
+}
