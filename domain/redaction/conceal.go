@@ -3,6 +3,8 @@ package redaction
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpd/mcpd/domain/signal"
 )
 
 const (
@@ -21,7 +23,7 @@ func (p *pass) conceal(text string, c class) string {
 	case IsDigest(text), isPartial(text):
 		return text
 	case c&partialled != 0:
-		return partial(text)
+		return partial(signal.CleanText(text)) // an escape may have stood for any byte
 	}
 	return p.identifier(text)
 }

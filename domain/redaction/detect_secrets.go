@@ -12,8 +12,10 @@ var credentialPrefixes = []struct {
 	{"xoxb-", 10}, {"xoxp-", 10}, {"xoxa-", 10}, {"xoxs-", 10}, {"xapp-", 10},
 	{"AKIA", 16}, {"ASIA", 16}, {"AIza", 30}, {"ya29.", 20},
 	{"hf_", 30}, {"gsk_", 30}, {"xai-", 30}, {"pplx-", 30}, {"r8_", 30}, {"lsv2_", 30}, {"npm_", 30}, {"pypi-", 30},
-	{"mcpd_", 30},
 }
+
+// shortestCredential is the least that any prefix and what follows it add up to.
+const shortestCredential = 15
 
 var (
 	tokenBytes    = setOf(alphanumerics + "-_")
@@ -38,6 +40,9 @@ func matchSecret(text string, i int) match {
 		if end := start + len(strings.TrimRight(text[start:bearerBytes.skip(text, start)], ".")); end-start >= shortest {
 			return match{start, end}
 		}
+	}
+	if endsWord.find(rest[:min(len(rest), shortestCredential)], 0) < shortestCredential {
+		return match{}
 	}
 	for _, known := range credentialPrefixes {
 		if rest[0] == known.prefix[0] && strings.HasPrefix(rest, known.prefix) {

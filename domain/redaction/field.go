@@ -42,7 +42,7 @@ func (s *scanner) field(i int) int {
 		if f.assigned && s.detects(Secrets) {
 			return s.pair(f)
 		}
-		c = c&^ruled | aboutUser
+		c, s.ruledValueStart = c&^ruled|aboutUser, f.valueStart
 	}
 	if f.quote == 0 && !f.assigned && !f.listed {
 		c &^= userKey // a line of a transcript

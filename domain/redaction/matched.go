@@ -102,8 +102,8 @@ func (s *scanner) drop(start, end int) int {
 	}
 	if next := spaces.skip(s.text, end); at(s.text, next) == ',' {
 		end = spaces.skip(s.text, next+1)
-	} else if comma := spaces.skipBack(s.text, start) - 1; comma >= floor && s.text[comma] == ',' {
-		start = comma
+	} else if start = max(spaces.skipBack(s.text, start), floor); start > floor && s.text[start-1] == ',' {
+		start--
 	}
 	s.edits, s.done = append(s.edits, edit{start, end, ""}), end
 	return end

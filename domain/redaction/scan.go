@@ -18,13 +18,20 @@ type scanner struct {
 	edits []edit
 	done  int // the text before this offset needs no more edits
 
-	brackets   int                 // how many are open
-	classes    [maxDepth + 1]class // of the text itself, then of each open bracket
-	valueStart int                 // where the value of the last name starts
-	valueClass class
+	brackets        int                 // how many are open
+	classes         [maxDepth + 1]class // of the text itself, then of each open bracket
+	valueStart      int                 // where the value of the last name starts
+	valueClass      class
+	ruledValueStart int // the same, for the last name that a rule matched
 }
 
-var syntax = setOf(`{[(}]):="'\`)
+// shortText is the length up to which one look at each byte is quicker than several searches.
+const shortText = 24
+
+var (
+	syntax     = setOf(`{[(}]):="'\`)
+	separators = setOf(`:=\`) // or an escape, which may stand for one
+)
 
 // worthScanning rules out most prose at the speed of a search for one byte.
 func (p *pass) worthScanning(text string, how reach) bool {
@@ -35,6 +42,8 @@ func (p *pass) worthScanning(text string, how reach) bool {
 		return true
 	case how == detectorsOnly:
 		return false
+	case len(text) <= shortText:
+		return syntax[text[0]] || separators.find(text, 0) < len(text)
 	}
 	return syntax[text[0]] || strings.IndexByte(text, ':') >= 0 || strings.IndexByte(text, '=') >= 0 ||
 		strings.IndexByte(text, '\\') >= 0 && strings.Contains(text, "u003") // an escaped ':' or '='
@@ -54,7 +63,7 @@ func (p *pass) scan(text string, c class, how reach, layer int) []edit {
 	if text[0] != '{' {
 		c &^= userKey // what a chat turn quotes is not an id
 	}
-	s := scanner{pass: p, text: text, how: how, layer: layer, indent: min(spaces.skip(text, 0), len(text)-1), valueStart: -1}
+	s := scanner{pass: p, text: text, how: how, layer: layer, indent: min(spaces.skip(text, 0), len(text)-1), valueStart: -1, ruledValueStart: -1}
 	s.classes[0] = c
 	for i := syntax.find(text, 0); i < len(text); i = syntax.find(text, i) {
 		switch text[i] {
@@ -146,38 +155,56 @@ func (s *scanner) hashUserID(l literal, c class) bool {
 
 // isLayer reports whether an encoder wrote l, so that its content is escaped once more than the text around it.
 func (s *scanner) isLayer(start int, l literal) bool {
-	previous, next := before(s.text, start), after(s.text, l.end)
 	raw := s.text[l.from:l.to]
 	switch {
-	case s.brackets > 0 && precedesValue[previous] && followsValue[next], previous == '=':
-	case previous == 0 && next == 0 && (!l.cutOff() || l.quote == '"'):
-	case at(raw, 0) == '{' || at(raw, 0) == '[':
+	case s.isJSONString(start, l):
 	case strings.Contains(raw, `\`+string(rune(l.quote))) || strings.Contains(raw, `\u002`):
+	case openers[at(raw, 0)] || precedesValue[before(s.text, start)] && (s.brackets > 0 || before(s.text, start) == '='):
+		// A stray quote would be closed by one that lies within the structure after it.
+		if !l.cutOff() && strings.Count(raw, "{")+strings.Count(raw, "[") > strings.Count(raw, "}")+strings.Count(raw, "]") {
+			return false
+		}
 	default:
 		return false
 	}
 	return strings.IndexByte(raw, '\n') < 0
 }
 
-var leadsToLiteral = setOf(" {[(:=")
-
-// escaped deals with the backslash at i. An escaped quote outside any literal
-// belongs to a layer whose own quotes are missing, as in: got {\"password\":\"…\"}.
-func (s *scanner) escaped(i int) int {
-	quote := at(s.text, i+1)
-	switch {
-	case quote == '\\':
-		return i + 2
-	case !isQuote(quote):
-		return i + 1
-	case isAlphanumeric(at(s.text, i-1)) && at(s.text, i-2) != '\\':
-		return i + 2
+// isJSONString reports whether l is placed as a string of a JSON document is, which leaves no doubt about it.
+func (s *scanner) isJSONString(start int, l literal) bool {
+	gap, next := spaces.skipBack(s.text, start), after(s.text, l.end)
+	switch at(s.text, gap-1) {
+	case 0:
+		return next == 0 && (!l.cutOff() || l.quote == '"')
+	case ':':
+		return s.brackets > 0 && followsValue[next] && isQuote(before(s.text, gap-1))
+	case '{', '[', ',':
+		return s.brackets > 0 && followsValue[next]
 	}
-	end := nextQuote(s.text, i, quote)
+	return false
+}
+
+var (
+	backslashes    = setOf(`\`)
+	leadsToLiteral = setOf(" {[(:=")
+)
+
+// escaped deals with the run of backslashes at i. An escaped quote that is placed as in structure, though
+// outside any literal, belongs to a layer whose own quotes are missing: got {\"password\":\"…\"}.
+func (s *scanner) escaped(i int) int {
+	quote := backslashes.skip(s.text, i)
+	if (quote-i)%2 == 0 || !isQuote(at(s.text, quote)) {
+		return quote
+	}
+	previous := before(s.text, i)
+	if !openers[previous] && previous != '=' && after(s.text, quote+1) != ':' && i != s.ruledValueStart {
+		return quote + 1
+	}
+	end := nextQuote(s.text, quote, s.text[quote])
 	if end < len(s.text) {
 		end = leadsToLiteral.skipBack(s.text, end)
 	}
-	s.descend(literal{from: s.done, to: end, end: end, quote: quote}, s.enclosingClass())
+	s.descend(literal{from: s.done, to: end, end: end, quote: s.text[quote]}, s.enclosingClass())
 	return end
 }
 

@@ -26,9 +26,22 @@ const (
 	everything
 )
 
+// clean is signal.CleanText with a short cut for short ASCII text, as most keys and values are.
+func clean(text string) string {
+	if len(text) > shortText {
+		return signal.CleanText(text)
+	}
+	for i := range len(text) {
+		if text[i] == 0 || text[i] >= utf8.RuneSelf {
+			return signal.CleanText(text)
+		}
+	}
+	return text
+}
+
 // text returns what a string in a payload is stored as.
 func (p *pass) text(text string, c class) string {
-	text = signal.CleanText(text)
+	text = clean(text)
 	switch {
 	case p.off:
 		return text
@@ -40,14 +53,14 @@ func (p *pass) text(text string, c class) string {
 
 // freeText is text for the strings that rules leave alone: keys and a log's message.
 func (p *pass) freeText(text string) string {
-	if text = signal.CleanText(text); p.off {
+	if text = clean(text); p.off || len(p.detectors) == 0 && len(text) <= maxText {
 		return text
 	}
 	return p.rewrite(text, 0, detectorsOnly)
 }
 
 func (p *pass) eventName(name string) string {
-	if name = signal.CleanText(name); p.off {
+	if name = clean(name); p.off {
 		return name
 	}
 	return p.rewrite(name, 0, boundOnly)
