@@ -26,6 +26,24 @@ func literalAt(text string, i int) literal {
 
 func (l literal) cutOff() bool { return l.end == l.to }
 
+// escapesOtherQuote reports whether l holds \" within '…' or the reverse, which no encoder writes.
+func (l literal) escapesOtherQuote(text string) bool {
+	other := byte('"')
+	if l.quote == other {
+		other = '\''
+	}
+	for raw := text[l.from:l.to]; ; {
+		n := strings.IndexByte(raw, '\\')
+		if n < 0 || n+1 == len(raw) {
+			return false
+		}
+		if raw[n+1] == other {
+			return true
+		}
+		raw = raw[n+2:]
+	}
+}
+
 // nextQuote finds the first quote from i on that is not escaped, or the end of text.
 func nextQuote(text string, i int, quote byte) int {
 	for {

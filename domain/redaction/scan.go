@@ -125,7 +125,7 @@ func (s *scanner) quoted(i int) int {
 		return i + 1
 	}
 	l := literalAt(s.text, i)
-	if !endsQuotation[at(s.text, l.end)] {
+	if !endsQuotation[s.following(l.end)] {
 		return i + 1
 	}
 	c := s.classAt(start)
@@ -137,6 +137,16 @@ func (s *scanner) quoted(i int) int {
 	}
 	s.descend(l, c)
 	return l.end
+}
+
+// following returns the byte at i, or 0 at the end. Outer layers that were cut off within an escape leave its start behind.
+func (s *scanner) following(i int) byte {
+	if rest := s.text[i:]; at(rest, 0) == '\\' && len(rest) <= maxLayers {
+		if rest = strings.TrimLeft(rest, `\`); rest == "" || rest[0] == 'u' && len(rest) < len("u0022") {
+			return 0
+		}
+	}
+	return at(s.text, i)
 }
 
 func (s *scanner) hashUserID(l literal, c class) bool {
@@ -157,9 +167,11 @@ func (s *scanner) hashUserID(l literal, c class) bool {
 func (s *scanner) isLayer(start int, l literal) bool {
 	raw := s.text[l.from:l.to]
 	switch {
+	case l.escapesOtherQuote(s.text):
+		return false
 	case s.isJSONString(start, l):
 	case strings.Contains(raw, `\`+string(rune(l.quote))) || strings.Contains(raw, `\u002`):
-	case openers[at(raw, 0)] || precedesValue[before(s.text, start)] && (s.brackets > 0 || before(s.text, start) == '='):
+	case openers[at(raw, 0)] || isQuote(at(raw, 0)) || precedesValue[before(s.text, start)] && (s.brackets > 0 || before(s.text, start) == '='):
 		// A stray quote would be closed by one that lies within the structure after it.
 		if !l.cutOff() && strings.Count(raw, "{")+strings.Count(raw, "[") > strings.Count(raw, "}")+strings.Count(raw, "]") {
 			return false
@@ -172,10 +184,10 @@ func (s *scanner) isLayer(start int, l literal) bool {
 
 // isJSONString reports whether l is placed as a string of a JSON document is, which leaves no doubt about it.
 func (s *scanner) isJSONString(start int, l literal) bool {
-	gap, next := spaces.skipBack(s.text, start), after(s.text, l.end)
+	gap, next := spaces.skipBack(s.text, start), s.following(spaces.skip(s.text, l.end))
 	switch at(s.text, gap-1) {
 	case 0:
-		return next == 0 && (!l.cutOff() || l.quote == '"')
+		return next == 0 && !l.cutOff()
 	case ':':
 		return s.brackets > 0 && followsValue[next] && isQuote(before(s.text, gap-1))
 	case '{', '[', ',':

@@ -23,6 +23,7 @@ func TestJSONInStrings(t *testing.T) {
 		"no outer quotes":             {`got {\"token\":\"a\",\"ssn\":1}`, `got {\"token\":\"[redacted]\",\"ssn\":\"[redacted]\"}`},
 		"a bare name, escaped":        {`set token: \"a\"`, `set token: \"[redacted]\"`},
 		"a stray quote closed within": {`"[{'token': [" a", 'b']}]`, `"[{'token': ["[redacted]", '[redacted]']}]`},
+		"cut off within an escape":    {`['\'"{\\\\"token\\\\":\\\\"a\\\\"}"\`, `['\'"{\\\\"token\\\\":\\\\"[redacted]\\\\"}"\`},
 		"quoted within prose":         {`got "see {\"token\":\"a\"}" back`, `got "see {\"token\":\"[redacted]\"}" back`},
 		"embedded unescaped":          {`body="{"token":"a"}"`, `body="{"token":"[redacted]"}"`},
 		"an id is decoded":            {`{"user_id":"\u00e9\ud83d\ude00\n"}`, `{"user_id":"` + digestUnder(testKey, "é😀\n") + `"}`},
