@@ -149,7 +149,9 @@ func (r *reading) considerIndexed(best *version, s *side) {
 func (r *reading) withSpanInstructions(messages value.Array) value.Array {
 	for _, c := range r.slots[instructions] {
 		if given := r.value(c); !isEmpty(given) {
-			r.consume(c)
+			if parts, _ := given.(value.Array); value.Text(given) != "" || allAre(parts, isPlainText) {
+				r.consume(c)
+			}
 			return r.withInstructions(given, messages)
 		}
 	}

@@ -54,7 +54,7 @@ func (m *Mapper) eventMessages(s *side, name string, body value.Value, attribute
 			content = slices.DeleteFunc(slices.Clone(attributes), func(a value.Member) bool { return !slices.Contains(spreadContentNames, a.Key) })
 		}
 	}
-	if object, ok := content.(value.Object); ok && !hasAny(object, "content", "message", "tool_calls", "parts") && hasAny(object, "id", "index", "role") {
+	if object, ok := content.(value.Object); ok && first(object, "content", "message", "tool_calls", "function_call", "parts", "text") == nil && hasAny(object, "id", "index", "role") {
 		return nil // content capture is off
 	}
 	messages := m.transcribe(m.expandFlatMessage(content, event.role), event.role).messages

@@ -16,7 +16,6 @@ var genkit = convention{
 		{name: "genkit:input", slot: anyInput, form: encoded},
 		{name: "genkit:output", slot: anyOutput, form: encoded},
 		{name: "genkit:state", slot: level},
-		{name: "genkit:sessionId", slot: sessionID},
 	},
 	after: nameGenkitAction,
 }

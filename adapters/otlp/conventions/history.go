@@ -42,8 +42,8 @@ func (r *reading) continued(earlier history, text string) (transcript, bool) {
 		return transcript{}, false
 	}
 	budget := r.budget - earlier.cost
-	added, err := value.ParseWithin("["+rest, &budget)
-	if err != nil || !endsInMessage(added) {
+	added := r.parser.document("["+rest, &budget)
+	if !endsInMessage(added) {
 		return transcript{}, false
 	}
 	r.budget = budget

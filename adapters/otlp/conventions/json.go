@@ -29,7 +29,8 @@ func (m *Mapper) decode(v value.Value) value.Value {
 	if !ok || opensStructure(string(text)) {
 		return m.structure(v)
 	}
-	if parsed, err := value.Parse(string(text)); err == nil { // one value in the place of one costs no budget
+	free := value.Budget(1) // one value takes the place of one
+	if parsed := m.parser.document(string(text), &free); parsed != nil {
 		return parsed
 	}
 	return v
@@ -51,7 +52,7 @@ func (m *Mapper) parse(text string) value.Value {
 		return known.value
 	}
 	before := m.budget
-	parsed, _ := value.ParseWithin(text, &m.budget) // what does not parse stays text
+	parsed := m.parser.document(text, &m.budget)
 	m.documents[text] = document{parsed, before - m.budget}
 	return parsed
 }

@@ -14,6 +14,7 @@ import (
 // It is not safe for concurrent use.
 type Mapper struct {
 	budget    value.Budget
+	parser    parser
 	documents map[string]document
 	histories map[string]history // by trace id
 	reading   reading            // reused from span to span

@@ -19,7 +19,7 @@ func mediaPart(part value.Object) value.Value {
 	given := fields.takeText("type")
 	for range 2 { // OpenInference nests deepest: image.image.url
 		if fields.open(mediaWrappers...) {
-			fields.take("type")
+			fields.takeText("type")
 		}
 	}
 	location := fields.takeText(mediaLocations...)

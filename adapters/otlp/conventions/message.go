@@ -98,7 +98,7 @@ func langChainClass(object value.Object) string {
 // openLangChain returns the fields of a message and, if it is one of LangChain's, the role that its class stands for.
 func openLangChain(message value.Object) (fields remainder, role string) {
 	kind := value.Text(message.Get("type"))
-	if arguments, ok := message.Get("kwargs").(value.Object); ok && kind == "constructor" {
+	if arguments, ok := message.Get("kwargs").(value.Object); ok && kind == "constructor" && strings.Contains(langChainClass(message), "Message") {
 		message, kind = arguments, langChainClass(message)
 	} else if data, ok := message.Get("data").(value.Object); ok && len(message) == 2 && kind != "" {
 		message = data
@@ -132,20 +132,21 @@ func isChoice(object value.Object) bool {
 		return false
 	}
 	_, hasMessage := first(object, "message", "delta").(value.Object)
-	return hasMessage || value.At(object, "content", "parts") != nil || object.Get("message") != nil && hasAny(object, finishReasonNames...)
+	return hasMessage || value.At(object, "content", "parts") != nil || hasAny(object, "generation_info", "generationInfo") ||
+		object.Get("message") != nil && hasAny(object, finishReasonNames...)
 }
 
 func (m *Mapper) choice(choice value.Object, role string) value.Object {
 	fields := remainderOf(choice)
-	inner := fields.take("message", "delta", "content")
+	inner := fields.take("message", "delta", "content", "text")
 	message, ok := inner.(value.Object)
 	if !ok {
 		message = value.Object{}.With("content", inner)
 	}
-	fields.take("index")
+	fields.takeText("index")
 	if fields.open("generation_info", "generationInfo") || value.Text(choice.Get("type")) != "" || message.Get("kwargs") != nil {
-		fields.take("text") // LangChain's copy of the content
-		fields.take("type")
+		fields.takeText("text") // LangChain's copy of the content
+		fields.takeText("type")
 	}
 	reason := value.String(fields.takeText(finishReasonNames...))
 	answer := m.message(message, role)

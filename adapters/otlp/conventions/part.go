@@ -41,6 +41,11 @@ func isToolCall(part value.Value) bool     { return typeOf(part) == toolCallType
 func isToolResponse(part value.Value) bool { return typeOf(part) == toolResponseType }
 func isKnownPart(part value.Value) bool    { return partKind(part) != "" }
 
+func isPlainText(v value.Value) bool {
+	part, _ := v.(value.Object)
+	return len(part) == 2 && typeOf(v) == textType && value.Text(first(part, "content", "text")) != ""
+}
+
 // partKind says which of our types a sender's part stands for, if any.
 func partKind(v value.Value) string {
 	part, _ := v.(value.Object)
@@ -119,8 +124,8 @@ func opaquePart(v value.Value) value.Value {
 
 func wordsPart(kind string, part value.Object) value.Value {
 	fields := remainderOf(part)
-	fields.take("type")
-	fields.take("thought")
+	fields.takeText("type")
+	fields.takeText("thought")
 	words := value.String(fields.takeText("content", "text", "thinking", "reasoning"))
 	rebuilt := fields.onto(value.Object{{Key: "type", Value: value.String(kind)}}.With("content", words))
 	if len(rebuilt) == 1 {
@@ -132,7 +137,7 @@ func wordsPart(kind string, part value.Object) value.Value {
 func (m *Mapper) toolCallPart(call value.Object) value.Object {
 	fields := remainderOf(call)
 	fields.open(toolCallHolders...)
-	fields.take("type")
+	fields.takeText("type")
 	id := fields.takeText("call_id", "callId", "toolCallId", "tool_call_id", "toolUseId", "ref", "id")
 	name := fields.takeText("name", "toolName")
 	arguments := m.structure(fields.take("arguments", "args", "input"))
@@ -142,7 +147,7 @@ func (m *Mapper) toolCallPart(call value.Object) value.Object {
 func (m *Mapper) toolResponsePart(response value.Object) value.Object {
 	fields := remainderOf(response)
 	fields.open(toolResponseHolders...)
-	fields.take("type")
+	fields.takeText("type")
 	id := fields.takeText("call_id", "callId", "toolCallId", "tool_call_id", "tool_use_id", "toolUseId", "ref", "id")
 	name := value.String(fields.takeText("name", "toolName"))
 	result := m.toolResult(fields.take("response", "result", "output", "content"))
