@@ -12,7 +12,7 @@ import (
 func Load(operatorFile string) (*pricing.Table, error) {
 	var overrides []pricing.Override
 	if operatorFile != "" {
-		content, err := os.ReadFile(operatorFile) //nolint:gosec // The operator chooses the path.
+		content, err := os.ReadFile(operatorFile)
 		if err != nil {
 			return nil, fmt.Errorf("read prices file: %w", err)
 		}

@@ -38,31 +38,31 @@ func (s *Store) ListRecords(ctx context.Context, project tenancy.Project, f filt
 	})
 }
 
-// EachRecord implements ports.RecordReader. It holds no connection while the caller works.
+// EachRecord implements ports.RecordReader.
 func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filter.Records) iter.Seq2[signal.Record, error] {
-	const batch = 1000
+	rows := inBatches(func(last **recordRow, limit int) ([]*recordRow, error) {
+		return read(ctx, s.db, func(s *session) ([]*recordRow, error) {
+			q := s.selectRecords(scope{project: project.Name()}, f)
+			if last != nil {
+				at, id := (*last).Timestamp.UnixNano(), (*last).ID
+				q.where("r.timestamp >= ?", at)
+				q.where("r.timestamp > ? OR r.id > ?", at, id)
+			}
+			q.OrderExpr("r.timestamp, r.id").Limit(int64(limit))
+			return fetch[recordRow](s, q)
+		})
+	})
 	return func(yield func(signal.Record, error) bool) {
-		for last := (*recordRow)(nil); ; {
-			rows, err := read(ctx, s.db, func(s *session) ([]*recordRow, error) {
-				q := s.selectRecords(scope{project: project.Name()}, f)
-				if last != nil {
-					q.where("r.timestamp >= ?", last.Timestamp.UnixNano())
-					q.where("r.timestamp > ? OR r.id > ?", last.Timestamp.UnixNano(), last.ID)
-				}
-				q.OrderExpr("r.timestamp, r.id").Limit(batch)
-				return fetch[recordRow](s, q)
-			})
+		for row, err := range rows {
+			var record signal.Record
+			if err == nil {
+				record, err = row.unpack()
+			}
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, last = range rows {
-				record, err := last.unpack()
-				if (err != nil || f.Admits(record)) && !yield(record, err) || err != nil {
-					return
-				}
-			}
-			if len(rows) < batch {
+			if f.Admits(record) && !yield(record, nil) {
 				return
 			}
 		}

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"cmp"
+	"iter"
 	"strconv"
 	"time"
 
@@ -103,6 +104,29 @@ func sift[Row, Item any](
 		}
 		if len(rows) < limit {
 			return page, nil
+		}
+	}
+}
+
+// inBatches yields all that next finds, a batch at a time, so that no connection is held while the caller works.
+func inBatches[T any](next func(last *T, limit int) ([]T, error)) iter.Seq2[T, error] {
+	const limit = 500
+	return func(yield func(T, error) bool) {
+		for last := (*T)(nil); ; {
+			batch, err := next(last, limit)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, item := range batch {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			if len(batch) < limit {
+				return
+			}
+			last = &batch[limit-1]
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // session runs statements within one transaction, preparing each once. Values
 // are bound by the driver: Bun would write them into the SQL text, which servers log.
 type session struct {
-	ctx      context.Context //nolint:containedctx // a session lives no longer than its transaction
+	ctx      context.Context // a session lives no longer than its transaction
 	tx       bun.Tx
 	prepared map[string]*sql.Stmt
 }

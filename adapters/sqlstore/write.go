@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"errors"
 
 	"github.com/mcpd/mcpd/adapters/payload"
 	"github.com/mcpd/mcpd/domain/redaction"
@@ -31,7 +32,11 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	}
 	records := packRecords(project, batch.Records())
 
+	sealed := false
 	j := newJob(batch.Len(), func(tx *writeTx) error {
+		if !sealed {
+			return errors.New("a batch could not be packed")
+		}
 		if _, err := tx.exec("INSERT INTO projects VALUES (?) ON CONFLICT DO NOTHING", project.Name()); err != nil {
 			return err
 		}
@@ -55,10 +60,13 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	if err != nil {
 		return err
 	}
-	for _, p := range pieces {
-		p.chunk = packer.Seal(p.draft)
-	}
-	close(j.ready)
+	func() {
+		defer close(j.ready) // even after a panic, or the writer would wait for ever
+		for _, p := range pieces {
+			p.chunk = packer.Seal(p.draft)
+		}
+		sealed = true
+	}()
 	return <-j.done
 }
 

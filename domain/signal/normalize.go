@@ -29,7 +29,8 @@ func CleanText(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
-func label(text string) string {
+// CleanLabel is CleanText, cut to MaxLabel.
+func CleanLabel(text string) string {
 	if text = CleanText(text); len(text) > MaxLabel {
 		return strings.ToValidUTF8(text[:MaxLabel-len("…")], "") + "…"
 	}
@@ -103,11 +104,11 @@ func (s *Span) Normalize() (err error) {
 		s.Tool = ""
 	}
 	for _, text := range []*string{&s.Name, &s.Model, &s.Provider, &s.ResponseID, &s.Tool} {
-		*text = label(*text)
+		*text = CleanLabel(*text)
 	}
 	tags := make([]string, len(s.Tags))
 	for i, tag := range s.Tags {
-		tags[i] = label(tag)
+		tags[i] = CleanLabel(tag)
 	}
 	s.Tags = MergeTags(nil, tags)
 	s.Failed = s.Failed || s.Error != nil
@@ -159,7 +160,7 @@ func (l *Log) Normalize() error {
 
 // Normalize implements Signal.
 func (m *Metric) Normalize() error {
-	m.Name, m.Unit = label(m.Name), label(m.Unit)
+	m.Name, m.Unit = CleanLabel(m.Name), CleanLabel(m.Unit)
 	if m.Histogram != nil {
 		m.Type = cmp.Or(m.Type, HistogramKind)
 	}
@@ -190,7 +191,7 @@ func (m *Metric) checkValue() error {
 
 // Normalize implements Signal.
 func (s *Score) Normalize() error {
-	s.Name, s.Scorer = label(s.Name), label(s.Scorer)
+	s.Name, s.Scorer = CleanLabel(s.Name), CleanLabel(s.Scorer)
 	if math.IsNaN(s.Value) || math.IsInf(s.Value, 0) {
 		return errors.New("value must be a finite number")
 	}
@@ -199,7 +200,7 @@ func (s *Score) Normalize() error {
 
 // Normalize implements Signal.
 func (f *Feedback) Normalize() error {
-	f.Name = label(cmp.Or(f.Name, "feedback"))
+	f.Name = CleanLabel(cmp.Or(f.Name, "feedback"))
 	if f.Value == nil && f.Comment == "" {
 		return errors.New("feedback needs a value or a comment")
 	}

@@ -21,7 +21,7 @@ func (p Project) Name() string { return p.name }
 // Reach is the set of projects that a caller may enter. The zero Reach holds none.
 type Reach struct {
 	all   bool
-	names map[string]bool
+	names map[string]bool // the projects within reach or, with all, the exceptions
 }
 
 // Everything reaches every project, as a top-level key, an open scope and the daemon's own jobs do.
@@ -36,12 +36,18 @@ func Only(names ...string) Reach {
 	return reach
 }
 
+// AllBut reaches every project except the named ones.
+func AllBut(names ...string) Reach { return Reach{all: true, names: Only(names...).names} }
+
 // Covers reports whether the named project is within reach.
-func (r Reach) Covers(name string) bool { return r.all || r.names[name] }
+func (r Reach) Covers(name string) bool { return r.all != r.names[name] }
+
+// IsEmpty reports whether no project is within reach.
+func (r Reach) IsEmpty() bool { return !r.all && len(r.names) == 0 }
 
 // Sole returns the name of the only project within reach, or "".
 func (r Reach) Sole() string {
-	if len(r.names) == 1 {
+	if !r.all && len(r.names) == 1 {
 		for name := range r.names {
 			return name
 		}

@@ -1,0 +1,50 @@
+// Package cli is the command line: its parser, and the commands that are clients of a running daemon.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit statuses.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// Commands are the commands that need no store of their own.
+type Commands struct {
+	Audit struct {
+		Verify verifyAudit `cmd:"" help:"Check that no row of the audit log was changed or removed."`
+	} `cmd:"" help:"Work with a running daemon's audit log."`
+}
+
+// Main runs the command that the arguments name, and exits. Each flag is also an MCPD_ variable.
+func Main(commands any) {
+	parser := kong.Must(commands,
+		kong.Name("mcpd"),
+		kong.Description("Records what LLM agents do, and redacts before it writes. With no command it serves; `mcpd serve --help` lists the settings."),
+		kong.DefaultEnvars("MCPD"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
+	)
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		exit(exitUsage, err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(); err != nil {
+		exit(exitFailed, err)
+	}
+}
+
+func exit(status int, err error) {
+	fmt.Fprintln(os.Stderr, "mcpd:", err)
+	os.Exit(status)
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/mcpd/mcpd/adapters/secrets"
+	"github.com/mcpd/mcpd/adapters/wire"
+)
+
+// client is the flags that reach a running daemon.
+type client struct {
+	Endpoint string `default:"http://127.0.0.1:4318" placeholder:"URL" help:"The daemon's address (default: ${default})."`
+	APIKey   string `name:"api-key" placeholder:"KEY" help:"A key for it, or file:PATH."`
+	Project  string `placeholder:"NAME" help:"The project; by default the key's, else the daemon's."`
+}
+
+// refusal is an answer other than a success.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r *refusal) Error() string {
+	return fmt.Sprintf("the daemon answered %d: %s", r.status, r.message)
+}
+
+// A redirect is not followed, since the key would go with it.
+var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// send returns the body of a successful answer, for the caller to close. path is already percent-encoded.
+func (c *client) send(ctx context.Context, method, path string, query url.Values, header http.Header, body io.Reader) (io.ReadCloser, error) {
+	base, err := url.Parse(strings.TrimSuffix(c.Endpoint, "/"))
+	if err != nil || base.Host == "" {
+		return nil, errors.New("--endpoint must be a URL such as http://127.0.0.1:4318")
+	}
+	request, err := http.NewRequestWithContext(ctx, method, base.String()+path+"?"+query.Encode(), body)
+	if err != nil {
+		return nil, err
+	}
+	key, err := secrets.Resolve(c.APIKey)
+	if err != nil {
+		return nil, fmt.Errorf("--api-key: %w", err)
+	}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	if key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
+	}
+	if c.Project != "" {
+		request.Header.Set("X-Mcpd-Project", c.Project)
+	}
+	response, err := httpClient.Do(request)
+	if err != nil {
+		// The url.Error around it quotes the path, which can hold a person's id.
+		return nil, fmt.Errorf("no answer from %s (is mcpd running there? see --endpoint): %w", base.Redacted(), errors.Unwrap(err))
+	}
+	if response.StatusCode/100 == 2 {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	failure := wire.Error{Error: http.StatusText(response.StatusCode)}
+	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&failure) // a proxy's page keeps the status text
+	return nil, &refusal{status: response.StatusCode, message: failure.Error}
+}
+
+// call sends a request with no body, and reads its JSON answer.
+func (c *client) call(ctx context.Context, method, path string, query url.Values, answer any) error {
+	body, err := c.send(ctx, method, path, query, nil, nil)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	if err := json.NewDecoder(body).Decode(answer); err != nil {
+		return fmt.Errorf("--endpoint does not answer as mcpd does: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package httpapi
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/domain/fault"
+)
+
+const largestPooledBody = 4 << 20
+
+var bodyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// body reads and inflates the request's body, within --max-body on both sides of the inflating.
+// It pays the budget as bytes arrive, so a length that is only announced holds nothing.
+// The bytes are valid until the handler returns.
+func (s *Server) body(r *request) ([]byte, error) {
+	if int64(r.http.Request().Header.ContentLength()) > s.Budget.MaxBody {
+		return nil, s.tooLarge("")
+	}
+	source := r.http.Context().RequestBodyStream()
+	if source == nil {
+		return nil, nil
+	}
+	sent := &metered{source: source, limit: s.Budget.MaxBody, over: s.tooLarge("")}
+	encoding := strings.ToLower(strings.TrimSpace(r.http.Get(fiber.HeaderContentEncoding)))
+	inflated, err := inflate(encoding, sent, s.Budget.MaxBody)
+	if err == nil {
+		defer inflated.Close()
+		held := &metered{source: inflated, limit: s.Budget.MaxBody, over: s.tooLarge(" once it is decompressed"), pay: s.Budget.Take}
+		buffer, _ := bodyBuffers.Get().(*bytes.Buffer)
+		r.release = func() {
+			s.Budget.Return(held.count)
+			if buffer.Reset(); buffer.Cap() <= largestPooledBody {
+				bodyBuffers.Put(buffer)
+			}
+		}
+		if _, err = buffer.ReadFrom(held); err == nil && sent.count < r.http.Request().Header.ContentLength() {
+			err = io.ErrUnexpectedEOF
+		}
+		if err == nil {
+			return buffer.Bytes(), nil
+		}
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, refusal
+	}
+	if errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		return nil, s.tooLarge(" once it is decompressed")
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || encoding == "" {
+		return nil, fault.New(fault.Invalid, "the body is cut off at byte %d", sent.count)
+	}
+	return nil, fault.New(fault.Invalid, "the body is not valid %s, as its Content-Encoding says, within its first %d bytes", encoding, sent.count)
+}
+
+func (s *Server) tooLarge(when string) error {
+	return fault.New(fault.TooLarge, "the body is over %d bytes%s; send smaller batches, or raise --max-body", s.Budget.MaxBody, when)
+}
+
+func inflate(encoding string, source io.Reader, limit int64) (io.ReadCloser, error) {
+	switch encoding {
+	case "", "identity":
+		return io.NopCloser(source), nil
+	case "gzip", "x-gzip":
+		return gzip.NewReader(source)
+	case "zstd":
+		const usualWindow = 8 << 20 // encoders ask for this much however little they send
+		decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(uint64(max(limit, usualWindow))))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return nil, fault.New(fault.Unsupported, "Content-Encoding must be gzip or zstd, or be left out")
+}
+
+// metered counts what is read, and fails past a limit or when it cannot be paid for.
+type metered struct {
+	source io.Reader
+	limit  int64
+	over   error
+	pay    func(n int) error
+	count  int
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	n, err := m.source.Read(p)
+	if int64(m.count+n) > m.limit {
+		return 0, m.over
+	}
+	if m.pay != nil {
+		if err := m.pay(n); err != nil {
+			return 0, err
+		}
+	}
+	m.count += n
+	return n, err
+}

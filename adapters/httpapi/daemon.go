@@ -1,0 +1,50 @@
+package httpapi
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/adaptor"
+	"go.uber.org/zap"
+
+	"github.com/mcpd/mcpd/adapters/wire"
+	"github.com/mcpd/mcpd/spec"
+)
+
+func (s *Server) listProjects(r *request) (any, error) {
+	names, err := s.Catalog.Projects(r.ctx, r.reach)
+	return wire.ProjectList{Items: wire.Each(names, func(name string) wire.Project { return wire.Project{Name: name} })}, err
+}
+
+func (s *Server) getCapabilities(r *request) (any, error) {
+	c, err := s.Catalog.Capabilities(r.ctx)
+	return wire.Capabilities{
+		Backend: c.Backend, Version: s.Version, FullTextSearch: true, BackgroundDeletes: c.BackgroundDeletes, PendingDeletes: c.PendingDeletes,
+	}, err
+}
+
+func (s *Server) listScorers(*request) (any, error) {
+	return wire.ScorerList{Items: []wire.Scorer{}}, nil
+}
+
+func (s *Server) health(status string) wire.Health {
+	return wire.Health{Status: status, Version: s.Version, Backend: s.Backend, UptimeSeconds: int64(time.Since(s.startedAt) / time.Second)}
+}
+
+func (s *Server) getHealth(*request) (any, error) { return s.health("ok"), nil }
+
+func (s *Server) getReadiness(r *request) (any, error) {
+	if err := s.Catalog.Ping(r.ctx); err != nil {
+		s.Log.Error("the store cannot be reached", zap.Error(err))
+		r.http.Status(fiber.StatusServiceUnavailable)
+		return s.health("unavailable"), nil
+	}
+	return s.health("ok"), nil
+}
+
+func (s *Server) getPrometheusMetrics(r *request) (any, error) {
+	r.http.Request().ResetBody() // the adaptor would read any body whole, with no bound
+	return nil, adaptor.HTTPHandler(s.Meter)(r.http)
+}
+
+func (s *Server) getOpenAPI(r *request) (any, error) { return nil, r.http.Type("json").Send(spec.JSON) }

@@ -1,0 +1,41 @@
+package httpapi
+
+import (
+	"time"
+
+	"github.com/mcpd/mcpd/adapters/wire"
+	"github.com/mcpd/mcpd/domain/signal"
+)
+
+// recordList has the shape of each of the spec's lists of records.
+type recordList struct {
+	Items []any `json:"items"`
+	wire.Paged
+}
+
+func (s *Server) listRecords(kind signal.Kind, labelParameter string) handler {
+	return func(r *request) (any, error) {
+		in := s.read(r)
+		f, paging := in.records(kind, labelParameter), in.paging()
+		if in.err != nil {
+			return nil, in.err
+		}
+		page, err := s.Records.ListRecords(r.ctx, r.project, f, paging)
+		return recordList{Paged: paged(page.Next), Items: wire.Each(page.Items, func(record signal.Record) any {
+			if traceID := record.Base().TraceID; traceID != "" {
+				r.served = append(r.served, traceID)
+			}
+			return wire.FromSignal(record)
+		})}, err
+	}
+}
+
+func (s *Server) getMetricSeries(r *request) (any, error) {
+	in := s.read(r)
+	f, step := in.records(signal.KindMetric, "name"), get[time.Duration](r.params, "step")
+	if in.err != nil {
+		return nil, in.err
+	}
+	series, err := s.ReadSeries.Run(r.ctx, r.project, f, step, r.text("group_by"))
+	return wire.SeriesList{Name: f.Label, StepSeconds: int64(step / time.Second), Items: wire.Each(series, wire.FromSeries)}, err
+}

@@ -1,0 +1,153 @@
+package sqlstore
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpd/mcpd/domain/audit"
+	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/tenancy"
+)
+
+// localWriter names the one chain of each project: the file's write lock already puts writers in line.
+const localWriter = "local"
+
+// AuditLog implements the audit ports.
+type AuditLog struct{ db *database }
+
+// AuditPath is where the audit log of a data file lives: mcpd.audit.db beside mcpd.db.
+func AuditPath(dataPath string) string {
+	extension := filepath.Ext(dataPath)
+	return strings.TrimSuffix(dataPath, extension) + ".audit" + extension
+}
+
+// OpenAuditLog opens the SQLite file at path, or creates it with mode 0600.
+func OpenAuditLog(ctx context.Context, path string) (*AuditLog, error) {
+	db, err := openSQLite(ctx, path, "audit")
+	if err != nil {
+		return nil, err
+	}
+	return &AuditLog{db}, nil
+}
+
+// Close closes the file.
+func (l *AuditLog) Close() error { return l.db.close() }
+
+type headRow struct{ audit.Head }
+
+var headColumns = columns{"project", "writer", "seq", "hash"}
+
+func (r *headRow) fields() []any { return []any{&r.Project, &r.Writer, &r.Seq, &r.Hash} }
+
+type auditRow struct{ audit.Row }
+
+var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome"}
+
+// auditSelection adds the row's traces to its columns.
+var auditSelection = auditColumns.of("a") + `, (SELECT nullif(json_group_array(trace_id ORDER BY trace_id), '[]')
+	FROM audit_traces t WHERE (t.project, t.writer, t.seq) = (a.project, a.writer, a.seq))`
+
+func (r *auditRow) fields() []any {
+	return []any{
+		&r.Project, &r.Writer, &r.Seq, &r.Hash, (*nanos)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, &r.Outcome,
+		asJSON[[]string]{&r.TraceIDs},
+	}
+}
+
+// AppendAudit implements ports.AuditWriter.
+func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
+	var row auditRow
+	err := inSession(ctx, l.db.writer, func(s *session) error {
+		head, err := first[headRow](s, "SELECT "+headColumns.String()+" FROM audit_heads WHERE project = ? AND writer = ?", project.Name(), localWriter)
+		if err != nil {
+			return err
+		}
+		if head == nil {
+			head = &headRow{audit.Head{Project: project.Name(), Writer: localWriter}}
+		}
+		row.Row = head.Append(entry)
+		head.Head = row.Head
+		if _, err := s.exec("INSERT "+auditColumns.into("audit"), row.fields()[:len(auditColumns)]...); err != nil {
+			return err
+		}
+		if len(row.TraceIDs) > 0 {
+			if _, err := s.exec("INSERT INTO audit_traces SELECT ?, ?, ?, value FROM json_each(?)",
+				row.Project, row.Writer, row.Seq, asJSON[[]string]{&row.TraceIDs}); err != nil {
+				return err
+			}
+		}
+		_, err = s.exec("INSERT OR REPLACE "+headColumns.into("audit_heads"), head.fields()...)
+		return err
+	})
+	return row.Row, err
+}
+
+// ListAudit implements ports.AuditReader.
+func (l *AuditLog) ListAudit(ctx context.Context, project tenancy.Project, f audit.Filter, paging filter.Paging) (filter.Page[audit.Row], error) {
+	rows, err := l.rows(ctx, func(q selection) {
+		scope{project: project.Name(), fromIndex: f.Targets != nil}.restrict(q, "a")
+		q.within("a.at", f.Window)
+		if f.Seq != 0 {
+			q.where("a.seq = ?", f.Seq)
+		}
+		q.whereIs("a.principal", f.Principal)
+		q.whereIs("a.key_name", f.KeyName)
+		q.whereIs("a.subject", f.Subject)
+		q.whereIs("a.action", f.Action)
+		q.whereIs("a.outcome", string(f.Outcome))
+		if f.Targets != nil {
+			targets, _ := json.Marshal(f.Targets) // strings always marshal
+			q.where(`(a.project, a.writer, a.seq) IN (
+				SELECT project, writer, seq FROM audit WHERE project = ? AND target IN (SELECT value FROM json_each(?))
+				UNION SELECT project, writer, seq FROM audit_traces WHERE project = ? AND trace_id IN (SELECT value FROM json_each(?)))`,
+				project.Name(), string(targets), project.Name(), string(targets))
+		}
+		q.page("a.at", "printf('%s/%019d', a.writer, a.seq)", paging.After, paging.Limit+1)
+	})
+	return filter.PageOf(rows, paging.Limit, audit.Row.Position), err
+}
+
+// AuditHeads implements ports.AuditReader.
+func (l *AuditLog) AuditHeads(ctx context.Context, project tenancy.Project) ([]audit.Head, error) {
+	return read(ctx, l.db, func(s *session) (heads []audit.Head, err error) {
+		rows, err := all[headRow](s, `
+			SELECT project, writer, seq, hash FROM audit_heads WHERE project = ?1
+			UNION
+			SELECT project, writer, 0, '' FROM audit WHERE project = ?1 AND writer NOT IN (SELECT writer FROM audit_heads WHERE project = ?1)
+			ORDER BY writer`, project.Name())
+		for _, row := range rows {
+			heads = append(heads, row.Head)
+		}
+		return heads, err
+	})
+}
+
+// AuditChain implements ports.AuditReader.
+func (l *AuditLog) AuditChain(ctx context.Context, project tenancy.Project, writer string) iter.Seq2[audit.Row, error] {
+	return inBatches(func(last *audit.Row, limit int) ([]audit.Row, error) {
+		after := int64(math.MinInt64)
+		if last != nil {
+			after = last.Seq
+		}
+		return l.rows(ctx, func(q selection) {
+			q.where("a.project = ? AND a.writer = ? AND a.seq > ?", project.Name(), writer, after)
+			q.OrderExpr("a.seq").Limit(int64(limit))
+		})
+	})
+}
+
+func (l *AuditLog) rows(ctx context.Context, narrow func(selection)) ([]audit.Row, error) {
+	return read(ctx, l.db, func(s *session) (rows []audit.Row, err error) {
+		q := s.selectFrom("audit a", auditSelection)
+		narrow(q)
+		found, err := fetch[auditRow](s, q)
+		for _, row := range found {
+			rows = append(rows, row.Row)
+		}
+		return rows, err
+	})
+}

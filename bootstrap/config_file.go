@@ -1,0 +1,158 @@
+package bootstrap
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcpd/mcpd/domain/value"
+)
+
+// source is the flags and variables of this process. The config file is read anew at each load.
+type source struct {
+	flags    Flags
+	explicit map[string]bool // the file keys of the settings that a flag or a variable gave
+}
+
+func newSource(flags Flags, command *kong.Context) (source, error) {
+	s := source{flags: flags, explicit: map[string]bool{}}
+	for _, flag := range command.Flags() {
+		given := slices.ContainsFunc(command.Path, func(step *kong.Path) bool { return step.Flag == flag }) ||
+			slices.ContainsFunc(flag.Envs, func(name string) bool { _, set := os.LookupEnv(name); return set })
+		s.explicit[flag.Tag.Get("json")] = given
+		// An unset shell variable must not turn into an open daemon, or the public redaction key.
+		if given && strings.HasSuffix(flag.Name, "-key") && flag.Target.Len() == 0 {
+			return s, fmt.Errorf("--%s (%s) is set but empty", flag.Name, flag.Envs[0])
+		}
+	}
+	return s, nil
+}
+
+func (s source) load() (*Settings, error) {
+	flags := s.flags
+	if flags.Config != "" {
+		if err := s.readFile(&flags); err != nil {
+			return nil, fmt.Errorf("--config %s: %w", flags.Config, err)
+		}
+	}
+	return resolve(flags)
+}
+
+func (s source) readFile(into *Flags) error {
+	text, err := os.ReadFile(into.Config)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	document, err := value.Parse(text)
+	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	settings, ok := document.(value.Object)
+	if !ok {
+		return errors.New("the file must hold one JSON object")
+	}
+	if err := checkKeys(settings, reflect.TypeFor[Flags](), ""); err != nil {
+		return err
+	}
+	for _, setting := range settings {
+		target := into
+		if s.explicit[setting.Key] {
+			target = &Flags{} // still checked, though it loses
+		}
+		if err := json.Unmarshal(value.Append(nil, value.Object{setting}), target); err != nil {
+			if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+				return fmt.Errorf("%s must be %s", strings.ReplaceAll(mismatch.Field, "KeyFlags.", ""), describeType(mismatch.Type))
+			}
+			return fmt.Errorf("%s: %w", setting.Key, err)
+		}
+	}
+	return nil
+}
+
+// checkKeys names the first key that t does not have, or that stands twice. encoding/json would
+// take either in another letter case or in silence, and a list of keys could be lost that way.
+func checkKeys(v value.Value, t reflect.Type, path string) error {
+	if items, ok := v.(value.Array); ok && t.Kind() == reflect.Slice {
+		for i, item := range items {
+			if err := checkKeys(item, t.Elem(), fmt.Sprintf("%s[%d].", strings.TrimSuffix(path, "."), i)); err != nil {
+				return err
+			}
+		}
+	}
+	members, _ := v.(value.Object)
+	seen := map[string]bool{}
+	for _, member := range members {
+		var inner reflect.Type
+		switch t.Kind() {
+		case reflect.Map:
+			inner = t.Elem()
+		case reflect.Struct:
+			fields := fileKeys(t)
+			if inner = fields[member.Key]; inner == nil {
+				return fmt.Errorf("unknown key %q%s", path+member.Key, suggestion(member.Key, fields))
+			}
+		default:
+			return nil // decoding will name the wrong type
+		}
+		if seen[member.Key] {
+			return fmt.Errorf("the key %q stands twice", path+member.Key)
+		}
+		seen[member.Key] = true
+		if err := checkKeys(member.Value, inner, path+member.Key+"."); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fileKeys(t reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	for _, field := range reflect.VisibleFields(t) {
+		if key := field.Tag.Get("json"); key != "" && key != "-" {
+			keys[key] = field.Type
+		}
+	}
+	return keys
+}
+
+// suggestion finds the known key that shares the longest start with a wrong one.
+func suggestion(wrong string, known map[string]reflect.Type) string {
+	wrong = strings.ReplaceAll(strings.ToLower(wrong), "-", "_")
+	for n := len(wrong); n >= 4; n-- {
+		best := ""
+		for key := range known {
+			if strings.HasPrefix(key, wrong[:n]) && (best == "" || key < best) {
+				best = key
+			}
+		}
+		if best != "" {
+			return fmt.Sprintf("; did you mean %q?", best)
+		}
+	}
+	return ""
+}
+
+func describeType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Slice:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "an object"
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int:
+		return "a whole number"
+	default:
+		return "a number"
+	}
+}

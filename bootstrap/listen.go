@@ -1,0 +1,43 @@
+package bootstrap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+
+	"go.uber.org/zap"
+)
+
+// listeners are the daemon's open ports. grpc is nil when it is off.
+type listeners struct{ http, grpc net.Listener }
+
+func listen(ctx context.Context, s *Settings, log *zap.Logger) (l listeners, err error) {
+	open := func(flag, address string) (net.Listener, error) {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+		if cause, ok := errors.AsType[*net.OpError](err); ok {
+			err = fmt.Errorf("cannot listen on %s (%w); choose another address with %s", address, cause.Err, flag)
+		}
+		return listener, err
+	}
+	if l.http, err = open("--listen", s.Listen); err != nil || s.grpcAddress == "" {
+		return l, err
+	}
+	if l.grpc, err = open("--grpc-listen", s.grpcAddress); err != nil && s.GRPCListen == "" {
+		log.Warn("OTLP over gRPC is off: " + err.Error())
+		return l, nil
+	}
+	return l, err
+}
+
+func (l listeners) announce(s *Settings, log *zap.Logger) {
+	base := "http://" + l.http.Addr().String()
+	if s.certificate != nil {
+		base = "https://" + l.http.Addr().String()
+	}
+	fields := []zap.Field{zap.String("api", base+"/v1/api"), zap.String("otlp_http", base)}
+	if l.grpc != nil {
+		fields = append(fields, zap.Stringer("otlp_grpc", l.grpc.Addr()))
+	}
+	log.Info("mcpd "+version()+" is ready", append(fields, zap.String("data", s.Data))...)
+}
