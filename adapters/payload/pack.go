@@ -12,7 +12,7 @@ import (
 
 const (
 	// sharedFrom is the length from which a string is kept once for its trace.
-	sharedFrom = 96
+	sharedFrom = 64
 	marker     = '@'
 )
 
@@ -40,6 +40,7 @@ type Packer struct {
 	// Buffers, reused from one trace to the next.
 	scratch, hashed []byte
 	members         value.Object
+	words           search.WordSet
 	found           []string
 }
 
@@ -165,17 +166,15 @@ func (p *Packer) Seal(d *Draft) Chunk {
 	buffer = append(buffer, d.spans...)
 	frame := compress(buffer)
 
-	buffer = buffer[:0]
+	p.scratch = buffer
+
 	for _, s := range d.order {
 		if d.needs[s]&^d.heldBefore[s]&indexed != 0 {
-			buffer = search.AppendWords(buffer, value.Text(s.value))
+			p.words.Add(value.Text(s.value))
 		}
 	}
-	slices.Sort(d.short)
-	d.short = slices.Compact(d.short)
 	for _, text := range d.short {
-		buffer = search.AppendWords(buffer, text)
+		p.words.Add(text)
 	}
-	p.scratch = buffer
-	return Chunk{Frame: frame, Words: string(buffer)}
+	return Chunk{Frame: frame, Words: p.words.Take()}
 }

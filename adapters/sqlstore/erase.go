@@ -51,7 +51,7 @@ func (r removal) subject(id string) error {
 }
 
 func (r removal) trace(row *traceRow) error {
-	nodes, err := storedNodes{r.session, row.id}.All()
+	nodes, err := (&storedNodes{session: r.session, row: row}).All()
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func openSQLite(ctx context.Context, path, schema string) (*database, error) {
 	db := &database{
 		// Immediate, because a transaction that reads first and then writes can fail despite busy_timeout.
 		writer: connect(path, 1, "immediate", "synchronous(FULL)", "secure_delete(on)", "cache_size(-24576)",
-			"wal_autocheckpoint(2000)", "journal_size_limit(8388608)"),
+			"journal_size_limit(4194304)"),
 		reader: connect(path, readConnections, "deferred", "query_only(on)", "cache_size(-4096)", "temp_store(memory)"),
 	}
 	// The journal mode comes last: setting it would change a file that turns out to be someone else's.

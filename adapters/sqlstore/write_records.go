@@ -29,17 +29,17 @@ type packedRecord struct {
 
 func packRecords(project tenancy.Project, records []signal.Record) []packedRecord {
 	packed := make([]packedRecord, len(records))
+	var words search.WordSet
 	for i, record := range records {
 		p := &packed[i]
 		p.kind, p.Header, p.body, p.label = record.Kind(), *record.Head(), payload.PackRecord(record), record.Label()
 		p.Project = project.Name()
 		switch r := record.(type) {
 		case *signal.Log:
-			var words []byte
 			for _, text := range search.LogTexts(nil, r) {
-				words = search.AppendWords(words, text)
+				words.Add(text)
 			}
-			p.words = string(words)
+			p.words = words.Take()
 		case *signal.Metric:
 			if r.Cumulative {
 				p.stream = optional(runOf(r))

@@ -10,13 +10,11 @@ import (
 )
 
 var (
-	// A trace's id comes first among its columns, and the table assigns it.
-	traceValues = slices.Concat(traceColumns[1:], columns{"conversation"})
-	insertTrace = "INSERT " + slices.Concat(traceValues, columns{"project"}).into("traces")
-	updateTrace = "UPDATE traces SET (" + traceValues.String() + ") = (" + traceValues.placeholders() + ") WHERE id = ?"
+	writtenTraceColumns = slices.Concat(traceColumns, columns{"conversation", "project"})
+	writtenSpanColumns  = slices.Concat(spanColumns, columns{"project"})
+
 	selectTrace = "SELECT " + traceColumns.String() + " FROM traces WHERE project = ? AND trace_id = ?"
 
-	putSpan        = "INSERT OR REPLACE " + slices.Concat(spanColumns, columns{"project"}).into("spans")
 	selectSpans    = "SELECT " + spanColumns.String() + " FROM spans WHERE trace = ?"
 	selectSpan     = selectSpans + " AND span_id = ?"
 	selectChildren = selectSpans + " AND parent_span_id = ?"
@@ -27,11 +25,9 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 	if err != nil {
 		return err
 	}
-	var before *trace.Trace
-	if row == nil {
-		row = &traceRow{}
-	} else {
-		before = new(row.Trace)
+	was, before := row, (*trace.Trace)(nil)
+	if row = new(traceRow); was != nil {
+		*row, before = *was, &was.Trace
 	}
 	if p.recent.lost || p.recent.row != 0 && p.recent.row != row.id {
 		// The chunks that this one leans on were rolled back or erased, so it must stand alone.
@@ -41,13 +37,13 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 		p.chunk = payload.NewPacker().Seal(p.draft)
 	}
 
-	after, changes, err := trace.Apply(before, storedNodes{tx.session, row.id}, p.spans)
+	after, changes, err := trace.Apply(before, &storedNodes{session: tx.session, row: was}, p.spans)
 	if err != nil {
 		return err
 	}
 	row.Trace = *after
 	row.revised = row.revised || replacesAny(changes, len(p.spans))
-	if err := saveTrace(tx, p.key.project, row); err != nil {
+	if err := saveTrace(tx, p.key.project, was, row); err != nil {
 		return err
 	}
 	p.recent.row = row.id
@@ -65,7 +61,7 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 		rollups.Span(&change.Now, 1)
 		if n := &change.Now; change.Arrived {
 			span := spanRow{owner: row.id, chunk: chunk, Node: *n}
-			_, err = tx.exec(putSpan, append(span.fields(), p.key.project)...)
+			_, err = tx.insertSet("INSERT OR REPLACE", "spans", writtenSpanColumns, append(span.fields(), &p.key.project))
 		} else {
 			_, err = tx.exec("UPDATE spans SET nested = ?, demoted = ? WHERE trace = ? AND span_id = ?", n.Nested, n.Demoted, row.id, n.SpanID)
 		}
@@ -86,14 +82,13 @@ func replacesAny(changes []*trace.Change, arrivals int) bool {
 	return arrivals > 0
 }
 
-func saveTrace(tx *writeTx, project string, row *traceRow) (err error) {
-	values := append(row.fields()[1:], new(optional(row.Conversation())))
-	if row.id == 0 {
-		row.id, err = tx.insert(insertTrace, append(values, project)...)
-	} else {
-		_, err = tx.exec(updateTrace, append(values, row.id)...)
+func saveTrace(tx *writeTx, project string, was, now *traceRow) (err error) {
+	fields := func(r *traceRow) []any { return append(r.fields(), new(optional(r.Conversation())), &project) }
+	if was == nil {
+		now.id, err = tx.insertSet("INSERT", "traces", writtenTraceColumns, fields(now))
+		return err
 	}
-	return err
+	return tx.updateChanged("traces", now.id, writtenTraceColumns, fields(was), fields(now))
 }
 
 // saveSubjects remembers the people whom the trace names but its projection does not show.
@@ -111,34 +106,4 @@ func saveSubjects(tx *writeTx, p *piece, before, after *trace.Trace) error {
 		}
 	}
 	return nil
-}
-
-// storedNodes implements trace.Stored.
-type storedNodes struct {
-	*session
-	owner int64
-}
-
-func (s storedNodes) Node(spanID string) (*trace.Node, error) {
-	row, err := first[spanRow](s.session, selectSpan, s.owner, spanID)
-	if row == nil || err != nil {
-		return nil, err
-	}
-	return &row.Node, nil
-}
-
-func (s storedNodes) Children(spanID string) ([]*trace.Node, error) {
-	return nodesOf(all[spanRow](s.session, selectChildren, s.owner, spanID))
-}
-
-func (s storedNodes) All() ([]*trace.Node, error) {
-	return nodesOf(all[spanRow](s.session, selectSpans, s.owner))
-}
-
-func nodesOf(rows []*spanRow, err error) ([]*trace.Node, error) {
-	nodes := make([]*trace.Node, len(rows))
-	for i, row := range rows {
-		nodes[i] = &row.Node
-	}
-	return nodes, err
 }

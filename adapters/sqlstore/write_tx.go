@@ -14,6 +14,7 @@ var (
 // writeTx is a write transaction, with the work that is cheaper to do once at its end.
 type writeTx struct {
 	*session
+	sparse           map[sparseKey]string
 	rollupsByProject map[string]analytics.Rollups
 	// Words wait because FTS5 writes a segment whenever another statement sets a savepoint.
 	chunkWords, logWords []indexEntry
@@ -25,7 +26,7 @@ type indexEntry struct {
 }
 
 func newWriteTx(s *session) *writeTx {
-	return &writeTx{session: s, rollupsByProject: map[string]analytics.Rollups{}}
+	return &writeTx{session: s, sparse: map[sparseKey]string{}, rollupsByProject: map[string]analytics.Rollups{}}
 }
 
 func (tx *writeTx) rollups(project string) analytics.Rollups {
@@ -43,10 +44,10 @@ func (tx *writeTx) finish() error {
 			}
 		}
 	}
-	if err := tx.index("chunk_words", tx.chunkWords); err != nil {
+	if err := tx.index("INSERT INTO chunk_words", tx.chunkWords); err != nil {
 		return err
 	}
-	return tx.index("log_words", tx.logWords)
+	return tx.index("INSERT OR REPLACE INTO log_words", tx.logWords)
 }
 
 func (tx *writeTx) changeRollup(change *rollupRow) error {
@@ -68,8 +69,8 @@ func (tx *writeTx) changeRollup(change *rollupRow) error {
 	return err
 }
 
-func (tx *writeTx) index(table string, entries []indexEntry) error {
-	query := "INSERT OR REPLACE INTO " + table + " (rowid, words) VALUES (?, ?)"
+func (tx *writeTx) index(insert string, entries []indexEntry) error {
+	query := insert + " (rowid, words) VALUES (?, ?)"
 	for _, entry := range entries {
 		if _, err := tx.exec(query, entry.row, entry.words); err != nil {
 			return err

@@ -9,26 +9,26 @@ CREATE TABLE projects (
 CREATE TABLE traces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project TEXT NOT NULL,
-    revised INTEGER NOT NULL, -- a span was replaced, so the index may hold words that the trace does not
+    revised INTEGER NOT NULL DEFAULT 0, -- a span was replaced, so the index may hold words that the trace does not
     conversation TEXT,        -- session_id, else thread_id
     trace_id TEXT NOT NULL,
     name TEXT NOT NULL,
     started_at INTEGER NOT NULL,
     ended_at INTEGER NOT NULL,
     received_at INTEGER NOT NULL,
-    failed INTEGER NOT NULL,
+    failed INTEGER NOT NULL DEFAULT 0,
     span_count INTEGER NOT NULL,
     models TEXT,              -- JSON: calls by model
     tags TEXT,                -- JSON list
-    named_by_root INTEGER NOT NULL,
+    named_by_root INTEGER NOT NULL DEFAULT 0,
     named_by_start INTEGER NOT NULL,
     named_by_end INTEGER NOT NULL,
     named_by_span TEXT NOT NULL,
     from_root INTEGER NOT NULL,
-    model_calls INTEGER NOT NULL, tool_calls INTEGER NOT NULL, unpriced_calls INTEGER NOT NULL,
-    priced_spans INTEGER NOT NULL, cost INTEGER NOT NULL,
-    input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, cached_input_tokens INTEGER NOT NULL,
-    cache_write_tokens INTEGER NOT NULL, reasoning_tokens INTEGER NOT NULL,
+    model_calls INTEGER NOT NULL DEFAULT 0, tool_calls INTEGER NOT NULL DEFAULT 0, unpriced_calls INTEGER NOT NULL DEFAULT 0,
+    priced_spans INTEGER NOT NULL DEFAULT 0, cost INTEGER NOT NULL,
+    input_tokens INTEGER NOT NULL DEFAULT 0, output_tokens INTEGER NOT NULL DEFAULT 0, cached_input_tokens INTEGER NOT NULL DEFAULT 0,
+    cache_write_tokens INTEGER NOT NULL DEFAULT 0, reasoning_tokens INTEGER NOT NULL DEFAULT 0,
     environment TEXT, service_name TEXT, service_version TEXT, session_id TEXT, thread_id TEXT, user_id TEXT,
     resource_id TEXT, run_id TEXT, request_id TEXT, experiment_id TEXT, "release" TEXT
 ) STRICT;
@@ -63,13 +63,13 @@ CREATE TABLE spans (
     started_at INTEGER NOT NULL,
     ended_at INTEGER NOT NULL,
     received_at INTEGER NOT NULL,
-    failed INTEGER NOT NULL,
-    nested INTEGER NOT NULL,
-    demoted INTEGER NOT NULL,
+    failed INTEGER NOT NULL DEFAULT 0,
+    nested INTEGER NOT NULL DEFAULT 0,
+    demoted INTEGER NOT NULL DEFAULT 0,
     tags TEXT,
     model TEXT, provider TEXT, response_id TEXT, tool TEXT, cost INTEGER,
-    input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, cached_input_tokens INTEGER NOT NULL,
-    cache_write_tokens INTEGER NOT NULL, reasoning_tokens INTEGER NOT NULL,
+    input_tokens INTEGER NOT NULL DEFAULT 0, output_tokens INTEGER NOT NULL DEFAULT 0, cached_input_tokens INTEGER NOT NULL DEFAULT 0,
+    cache_write_tokens INTEGER NOT NULL DEFAULT 0, reasoning_tokens INTEGER NOT NULL DEFAULT 0,
     environment TEXT, service_name TEXT, service_version TEXT, session_id TEXT, thread_id TEXT, user_id TEXT,
     resource_id TEXT, run_id TEXT, request_id TEXT, experiment_id TEXT, "release" TEXT
 ) STRICT;
@@ -134,5 +134,5 @@ CREATE TABLE rollups (
 -- and checks phrases against the payload, so the indexes keep no text and no positions.
 CREATE VIRTUAL TABLE chunk_words USING fts5 (words, content='', contentless_delete=1, detail=none, tokenize=ascii);
 CREATE VIRTUAL TABLE log_words USING fts5 (words, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO chunk_words (chunk_words, rank) VALUES ('automerge', 16), ('crisismerge', 32);
-INSERT INTO log_words (log_words, rank) VALUES ('automerge', 16), ('crisismerge', 32);
+INSERT INTO chunk_words (chunk_words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 16777216);
+INSERT INTO log_words (log_words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 16777216);

@@ -1,0 +1,86 @@
+package sqlstore
+
+import (
+	"database/sql/driver"
+	"strings"
+)
+
+// Binding a parameter costs about as much as storing it, and most of a span's
+// columns are unset. So these statements name only the columns that matter.
+
+// sparseKey identifies a statement by its table and a bit for each column that it names.
+type sparseKey struct {
+	verb, table string
+	named       uint64
+}
+
+// insertSet inserts the fields that are set, and leaves the others to the table's default of NULL or 0.
+func (tx *writeTx) insertSet(verb, table string, names columns, fields []any) (int64, error) {
+	key, values := sparseKey{verb: verb, table: table}, fields[:0]
+	for i, field := range fields {
+		v, err := plain(field)
+		if err != nil {
+			return 0, err
+		}
+		if v != nil {
+			key.named, values = key.named|1<<i, append(values, v)
+		}
+	}
+	if tx.sparse[key] == "" {
+		tx.sparse[key] = verb + " " + key.pick(names).into(table)
+	}
+	return tx.insert(tx.sparse[key], values...)
+}
+
+// updateChanged sets the fields that differ, which also spares the indexes on the others.
+func (tx *writeTx) updateChanged(table string, id int64, names columns, was, now []any) error {
+	key, values := sparseKey{verb: "UPDATE", table: table}, make([]any, 0, len(now))
+	for i := range now {
+		old, _ := plain(was[i]) // it was read from the table, so it converts
+		v, err := plain(now[i])
+		if err != nil {
+			return err
+		}
+		if v != old {
+			key.named, values = key.named|1<<i, append(values, now[i])
+		}
+	}
+	if key.named == 0 {
+		return nil
+	}
+	if tx.sparse[key] == "" {
+		tx.sparse[key] = "UPDATE " + table + " SET " + strings.Join(key.pick(names), " = ?, ") + " = ? WHERE id = ?"
+	}
+	_, err := tx.exec(tx.sparse[key], append(values, id)...)
+	return err
+}
+
+func (k sparseKey) pick(names columns) (picked columns) {
+	for i, name := range names {
+		if k.named&(1<<i) != 0 {
+			picked = append(picked, name)
+		}
+	}
+	return picked
+}
+
+// plain returns a field as the driver takes it, or nil where the column's default will do.
+func plain(field any) (any, error) {
+	switch field := field.(type) {
+	case *int64:
+		if *field == 0 {
+			return nil, nil
+		}
+		return *field, nil
+	case *bool:
+		if !*field {
+			return nil, nil
+		}
+		return true, nil
+	case *string:
+		return *field, nil
+	case driver.Valuer:
+		return field.Value()
+	}
+	return driver.DefaultParameterConverter.ConvertValue(field)
+}

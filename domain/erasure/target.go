@@ -1,0 +1,22 @@
+package erasure
+
+import (
+	"slices"
+
+	"github.com/mcpd/mcpd/domain/signal"
+)
+
+// Target is what one removal is after, within a project.
+type Target struct {
+	Identifiers []string        // the person's stored ids; none when a trace is deleted
+	TraceIDs    map[string]bool // the traces that go whole
+	SpanIDs     map[string]bool // their spans
+}
+
+// Covers reports whether a signal goes: it hangs on one of the traces, if only by a span's id, or names the person itself.
+func (t Target) Covers(s signal.Signal) bool {
+	c := s.Base()
+	feedback, isFeedback := s.(*signal.Feedback)
+	return t.TraceIDs[c.TraceID] || c.TraceID == "" && t.SpanIDs[c.SpanID] ||
+		slices.Contains(t.Identifiers, c.Correlation[signal.UserID]) || isFeedback && slices.Contains(t.Identifiers, feedback.AuthorID)
+}
