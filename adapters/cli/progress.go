@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// Progress returns a bar of bytes on standard error, which is silent unless that is a terminal.
+// totalBytes is -1 when it is unknown. Write to the bar to advance it; Finish takes it off the screen.
+func Progress(what string, totalBytes int64) *progressbar.ProgressBar {
+	if totalBytes <= 0 {
+		totalBytes = -1 // a bar of no length refuses every write
+	}
+	if !isTerminal(os.Stderr) {
+		return progressbar.NewOptions64(totalBytes, progressbar.OptionSetVisibility(false), progressbar.OptionSetWriter(io.Discard), progressbar.OptionSetSpinnerChangeInterval(0))
+	}
+	return progressbar.NewOptions64(totalBytes,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetDescription(what),
+		progressbar.OptionShowBytes(true),
+		progressbar.OptionUseIECUnits(true),
+		progressbar.OptionShowCount(),
+		progressbar.OptionShowTotalBytes(totalBytes > 0),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionSpinnerType(14),
+		progressbar.OptionSetSpinnerChangeInterval(0), // no goroutine that draws over other output
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
