@@ -62,12 +62,9 @@ func (r *auditRow) fields() []any {
 func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
 	var row auditRow
 	err := inSession(ctx, l.db.writer, func(s *session) error {
-		head, err := first[headRow](s, "SELECT "+headColumns.String()+" FROM audit_heads WHERE project = ? AND writer = ?", project.Name(), localWriter)
+		head, err := appendPoint(s, project)
 		if err != nil {
 			return err
-		}
-		if head == nil {
-			head = &headRow{audit.Head{Project: project.Name(), Writer: localWriter}}
 		}
 		row.Row = head.Append(entry)
 		head.Head = row.Head
@@ -84,6 +81,24 @@ func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, ent
 		return err
 	})
 	return row.Row, err
+}
+
+// appendPoint is the chain's head, unless tampering has left a row in the place after it. Then
+// recording goes on past the last row, and leaves a gap so that the damage still shows.
+func appendPoint(s *session, project tenancy.Project) (*headRow, error) {
+	head, err := first[headRow](s, "SELECT "+headColumns.String()+" FROM audit_heads WHERE project = ? AND writer = ?", project.Name(), localWriter)
+	if err != nil {
+		return nil, err
+	}
+	if head == nil {
+		head = &headRow{audit.Head{Project: project.Name(), Writer: localWriter}}
+	}
+	gap, err := column[int64](s, `SELECT (SELECT max(seq) + 1 FROM audit WHERE project = ?1 AND writer = ?2)
+		FROM audit WHERE project = ?1 AND writer = ?2 AND seq = ?3`, head.Project, head.Writer, head.Seq+1)
+	if len(gap) > 0 {
+		head.Seq, head.Hash = gap[0], ""
+	}
+	return head, err
 }
 
 // ListAudit implements ports.AuditReader.

@@ -32,13 +32,16 @@ type RecordAccess struct {
 // recorded too. It never fails the request: a row that cannot be written goes to the log.
 func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit.Entry) {
 	project, err := tenancy.Everything().Enter(projectName)
-	if err != nil {
+	if err != nil && entry.Outcome == audit.Refused {
 		return // no project can have that name, so nothing was at stake
 	}
 	entry.At, entry.Subject, entry.Target = uc.Now(), signal.CleanLabel(entry.Subject), signal.CleanLabel(entry.Target)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
-	row, err := uc.Store.AppendAudit(ctx, project, entry)
+	var row audit.Row
+	if err == nil {
+		row, err = uc.Store.AppendAudit(ctx, project, entry)
+	}
 	if err != nil {
 		uc.Meter.CountAuditFailure()
 		uc.Log.Error("an audit row could not be written", zap.Error(err),

@@ -54,7 +54,7 @@ func (h Head) Append(entry Entry) Row {
 	row := Row{Entry: entry, Head: h}
 	row.Seq++
 
-	// The hashed form is fixed for good, and docs/security.md describes it.
+	// The hashed form is fixed for good, and docs/access.md describes it.
 	hashed := value.Array{value.String(h.Hash), value.String(h.Project), value.String(h.Writer), value.Int(row.Seq), value.Int(entry.At.UnixNano())}
 	for _, text := range slices.Concat([]string{entry.Principal, entry.KeyName, entry.Subject, entry.Action, entry.Target, string(entry.Outcome)}, entry.TraceIDs) {
 		hashed = append(hashed, value.String(text))
