@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/mcpd/mcpd/adapters/httpapi"
@@ -26,27 +27,48 @@ func (s *Settings) resolveKeys() (err error) {
 	return nil
 }
 
-// readKeys takes each line of a file for a key, so that an old and a new one can stand together while they are swapped.
 func readKeys(flags KeyFlags, settingFormat string) (scope.Keys, error) {
-	keys := scope.Keys{}
-	for held, list := range flags.byScope() {
-		for _, given := range list {
-			text, err := secrets.Resolve(given.Key)
-			if err == nil && strings.TrimSpace(text) == "" {
-				err = errors.New("a key cannot be empty")
-			}
+	keys, lists := scope.Keys{}, flags.byScope()
+	for _, held := range scope.All {
+		for _, given := range lists[held] {
+			found, err := given.read()
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", fmt.Sprintf(settingFormat, held), err)
 			}
-			for line := range strings.Lines(text) {
-				if line = strings.TrimSpace(line); line != "" {
-					keys[held] = append(keys[held], scope.Key{Name: given.Name, Secret: line})
-				}
-			}
+			keys[held] = append(keys[held], found...)
 		}
 	}
 	return keys, nil
 }
+
+// read takes each line of a file for a key, so that an old and a new one can stand together while they are swapped.
+func (k *givenKey) read() (keys []scope.Key, _ error) {
+	text, err := secrets.Resolve(k.Key)
+	if err != nil {
+		return nil, err
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		switch line = strings.TrimSpace(line); {
+		case line == "":
+		case len(lines) > 1 && strings.HasPrefix(line, "#"):
+			return nil, fmt.Errorf("line %d looks like a comment, but every line of a key file is a key", i+1)
+		case line == k.Name:
+			return nil, errors.New("a key's name cannot be the key, since it is written to the audit log")
+		default:
+			keys = append(keys, scope.Key{Name: k.Name, Secret: line})
+		}
+	}
+	if keys == nil {
+		return nil, errors.New("a key cannot be empty")
+	}
+	return keys, nil
+}
+
+var headerName = regexp.MustCompile(`^[\w.-]*$`)
+
+// defaultPorts are those that a browser leaves out of Origin.
+var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
 
 func (s *Settings) resolveTrust() error {
 	s.trust = httpapi.Trust{IdentityHeader: s.TrustedIdentityHeader, Loopback: isLoopback(s.Listen)}
@@ -57,16 +79,20 @@ func (s *Settings) resolveTrust() error {
 		}
 		s.trust.Proxies = append(s.trust.Proxies, prefix)
 	}
+	if !headerName.MatchString(s.TrustedIdentityHeader) {
+		return errors.New("--trusted-identity-header must be a header's name, such as X-Forwarded-Email")
+	}
 	switch strings.ToLower(s.TrustedIdentityHeader) {
-	case "authorization", "x-mcpd-key", "cookie":
+	case "authorization", "proxy-authorization", "x-mcpd-key", "cookie":
 		return errors.New("--trusted-identity-header cannot be a header that carries a credential, since it is written to the audit log")
 	}
 	for _, text := range s.AllowOrigin {
 		origin := strings.ToLower(strings.TrimSuffix(strings.TrimSpace(text), "/"))
-		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {
+		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || strings.Contains(u.Host, "*") || origin != u.Scheme+"://"+u.Host) {
 			return fmt.Errorf("--allow-origin must be an origin such as https://tools.example.com, or *, not %q", text)
 		}
-		s.trust.AllowedOrigins = append(s.trust.AllowedOrigins, origin)
+		scheme, _, _ := strings.Cut(origin, ":")
+		s.trust.AllowedOrigins = append(s.trust.AllowedOrigins, strings.TrimSuffix(origin, defaultPorts[scheme]))
 	}
 	return nil
 }

@@ -31,6 +31,11 @@ func (s *Settings) warnings() (warnings []string) {
 	if s.TrustedIdentityHeader != "" && len(s.TrustedProxyCIDR) == 0 {
 		warnings = append(warnings, "--trusted-identity-header does nothing without --trusted-proxy-cidr")
 	}
+	for _, proxy := range s.trust.Proxies {
+		if proxy.Bits() == 0 {
+			warnings = append(warnings, fmt.Sprintf("--trusted-proxy-cidr %s trusts every address: any client can name the audit log's subject, and any web page use an open scope", proxy))
+		}
+	}
 	for _, open := range scope.All {
 		address := s.Listen
 		if open == scope.Ingest && isLoopback(address) && s.grpcAddress != "" {

@@ -37,9 +37,10 @@ func Presented(mcpdKey, authorization string) string {
 	case "bearer":
 		return credentials
 	case "basic":
-		decoded, _ := base64.StdEncoding.DecodeString(credentials)
-		_, password, _ := strings.Cut(string(decoded), ":")
-		return password
+		if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(credentials, "=")); err == nil {
+			_, password, _ := strings.Cut(string(decoded), ":")
+			return password
+		}
 	}
 	return ""
 }
