@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,15 +17,25 @@ var Lists = map[string]signal.Kind{
 	"scores": signal.KindScore, "feedback": signal.KindFeedback, "aspect_notes": signal.KindNote,
 }
 
-var byteOrderMark = []byte("\uFEFF")
+var (
+	byteOrderMark    = []byte("\uFEFF")
+	errTooManyValues = fault.New(fault.TooLarge, "the body holds over %d values; send smaller batches", signal.MaxValues)
+)
 
 // ReadDocument parses a request's JSON.
 func ReadDocument(body []byte) (value.Value, error) {
-	body = bytes.TrimPrefix(body, byteOrderMark)
-	if err := checkValueCount(body); err != nil {
+	text := bytes.TrimPrefix(body, byteOrderMark)
+	mended, err := mend(text)
+	if err == nil {
+		err = checkValueCount(mended)
+	}
+	if err != nil {
 		return nil, err
 	}
-	document, err := value.Parse(body)
+	document, err := value.Parse(mended)
+	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
+		syntax.Offset = int64(len(body) - len(text) + offsetAsSent(text, int(syntax.Offset)))
+	}
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "the body cannot be read: %v", err)
 	}
@@ -47,7 +58,7 @@ func checkValueCount(body []byte) error {
 			values++
 		}
 	}
-	return fault.New(fault.TooLarge, "the body holds over %d values; send smaller batches", signal.MaxValues)
+	return errTooManyValues
 }
 
 // ReadBatch reads a native batch. A signal that cannot be read becomes a *signal.Unreadable in its place.

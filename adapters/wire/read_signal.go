@@ -73,8 +73,8 @@ func readSpan(f *fields) *signal.Span {
 			Error: readError(f), TimeToFirstToken: f.millis("time_to_first_token_ms"),
 		},
 	}
-	if duration := f.millis("duration_ms"); s.EndedAt.IsZero() && !s.StartedAt.IsZero() {
-		s.EndedAt = s.StartedAt.Add(duration)
+	if f.any("duration_ms") != nil && s.EndedAt.IsZero() && !s.StartedAt.IsZero() {
+		s.EndedAt = s.StartedAt.Add(f.millis("duration_ms"))
 	}
 	status := strings.ToLower(cmp.Or(f.text("status"), "ok"))
 	if s.Failed = status == "error"; !s.Failed && status != "ok" {
