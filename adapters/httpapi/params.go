@@ -90,6 +90,8 @@ func parse(declared spec.Parameter, text string) (any, error) {
 		return parseTime(text)
 	case schema.Format == "step":
 		return parseStep(text)
+	case declared.Name == "project":
+		return text, nil // a bad name is refused later; cleaned, it would be another project's
 	}
 	return signal.CleanText(text), nil
 }
@@ -118,6 +120,9 @@ func parseTime(text string) (time.Time, error) {
 	text = strings.ReplaceAll(text, " ", "+") // a zone's plus that was not percent-encoded
 	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
+			if t.Unix() < 0 { // nothing older is stored, and Go's zero time would mean no bound
+				t = time.Unix(0, 0)
+			}
 			return t.UTC(), nil
 		}
 	}
