@@ -59,54 +59,57 @@ func (s source) readFile(into *Flags) error {
 	if !ok {
 		return errors.New("the file must hold one JSON object")
 	}
-	if err := checkKeys(settings, reflect.TypeFor[Flags](), ""); err != nil {
+	if err := checkMembers(settings, reflect.TypeFor[Flags](), ""); err != nil {
 		return err
 	}
-	for _, setting := range settings {
-		target := into
-		if s.explicit[setting.Key] {
-			target = &Flags{} // still checked, though it loses
-		}
-		if err := json.Unmarshal(value.Append(nil, value.Object{setting}), target); err != nil {
-			if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				return fmt.Errorf("%s must be %s", strings.ReplaceAll(mismatch.Field, "KeyFlags.", ""), describeType(mismatch.Type))
-			}
-			return fmt.Errorf("%s: %w", setting.Key, err)
-		}
+	// As with the flag: a template's unset value must not turn into the public redaction key.
+	if key := settings.Get("redact_key"); key == value.String("") || key == (value.Null{}) {
+		return errors.New("redact_key is set but empty")
 	}
-	return nil
+	settings = slices.DeleteFunc(settings, func(setting value.Member) bool { return s.explicit[setting.Key] })
+	return json.Unmarshal(value.Append(nil, settings), into)
 }
 
-// checkKeys names the first key that t does not have, or that stands twice. encoding/json would
-// take either in another letter case or in silence, and a list of keys could be lost that way.
-func checkKeys(v value.Value, t reflect.Type, path string) error {
+// checkValue names, by its whole path, the first value within v that t cannot hold.
+func checkValue(v value.Value, t reflect.Type, path string) error {
 	if items, ok := v.(value.Array); ok && t.Kind() == reflect.Slice {
 		for i, item := range items {
-			if err := checkKeys(item, t.Elem(), fmt.Sprintf("%s[%d].", strings.TrimSuffix(path, "."), i)); err != nil {
+			if err := checkValue(item, t.Elem(), fmt.Sprintf("%s[%d]", path, i)); err != nil {
 				return err
 			}
 		}
 	}
-	members, _ := v.(value.Object)
+	if members, ok := v.(value.Object); ok && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct) {
+		if err := checkMembers(members, t, path+"."); err != nil {
+			return err
+		}
+	}
+	err := json.Unmarshal(value.Append(nil, v), reflect.New(t).Interface())
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s must be %s", path, describeType(mismatch.Type))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// checkMembers also names a key that t does not have, or that stands twice. encoding/json would
+// take either in another letter case or in silence, and a list of keys could be lost that way.
+func checkMembers(members value.Object, t reflect.Type, prefix string) error {
 	seen := map[string]bool{}
 	for _, member := range members {
 		var inner reflect.Type
-		switch t.Kind() {
-		case reflect.Map:
+		if t.Kind() == reflect.Map {
 			inner = t.Elem()
-		case reflect.Struct:
-			fields := fileKeys(t)
-			if inner = fields[member.Key]; inner == nil {
-				return fmt.Errorf("unknown key %q%s", path+member.Key, suggestion(member.Key, fields))
-			}
-		default:
-			return nil // decoding will name the wrong type
+		} else if inner = fileKeys(t)[member.Key]; inner == nil {
+			return fmt.Errorf("unknown key %q%s", prefix+member.Key, suggestion(member.Key, fileKeys(t)))
 		}
 		if seen[member.Key] {
-			return fmt.Errorf("the key %q stands twice", path+member.Key)
+			return fmt.Errorf("the key %q stands twice", prefix+member.Key)
 		}
 		seen[member.Key] = true
-		if err := checkKeys(member.Value, inner, path+member.Key+"."); err != nil {
+		if err := checkValue(member.Value, inner, prefix+member.Key); err != nil {
 			return err
 		}
 	}
