@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mcpd/mcpd/domain/filter"
@@ -42,7 +43,7 @@ func (s *Store) ListTraces(
 
 func pageTraces(q selection, sort filter.Sort, after *filter.Position, limit int) {
 	if sort != filter.Oldest {
-		q.page(sortKeys[sort], "t.trace_id", after, limit)
+		q.page(cmp.Or(sortKeys[sort], sortKeys[filter.Newest]), "t.trace_id", after, limit)
 		return
 	}
 	// Its key is the negated start, which no index holds.

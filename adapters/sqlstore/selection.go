@@ -27,10 +27,10 @@ func (q selection) subquery(table string) selection {
 
 // where adds a condition, with a bound value for each ? in it.
 func (q selection) where(condition string, values ...any) {
-	placeholders := make([]any, len(values))
-	for i, v := range values {
+	var placeholders []any // nil for none: Bun logs a warning about an empty list
+	for _, v := range values {
 		*q.values = append(*q.values, v)
-		placeholders[i] = bun.Safe("$" + strconv.Itoa(len(*q.values)))
+		placeholders = append(placeholders, bun.Safe("$"+strconv.Itoa(len(*q.values))))
 	}
 	q.Where(condition, placeholders...)
 }
