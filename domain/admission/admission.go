@@ -47,5 +47,6 @@ func (a Allowance) Spend(p Policy, n int, now time.Time) Allowance {
 func (a Allowance) IsFull(now time.Time) bool { return !a.fullAt.After(now) }
 
 func (p Policy) cost(n int) time.Duration {
-	return time.Duration(float64(n) / p.Limit * float64(time.Second))
+	const longest = 100 * 365 * 24 * time.Hour // an overflow would turn the debt into credit
+	return time.Duration(min(float64(n)/p.Limit*float64(time.Second), float64(longest)))
 }

@@ -80,5 +80,5 @@ func (q Query) RolledUp() (hours filter.Window, ok bool) {
 		return hours, false
 	}
 	hours = filter.Window{From: q.Filter.From.Add(time.Hour - 1).Truncate(time.Hour), To: q.Filter.To.Truncate(time.Hour)}
-	return hours, hours.To.IsZero() || hours.From.Before(hours.To)
+	return hours, q.Filter.To.IsZero() || hours.From.Before(hours.To)
 }

@@ -26,7 +26,7 @@ func Stream(m *signal.Metric) string {
 	for _, text := range m.Correlation {
 		identity = append(identity, value.String(text))
 	}
-	if m.Origin != nil {
+	if m.Origin != nil && len(m.Origin.Resource)+len(m.Origin.Scope) > 0 { // stores read an empty origin back as none
 		identity = append(identity, sorted(m.Origin.Resource), m.Origin.Scope)
 	}
 	sum := sha256.Sum256(value.Append(nil, identity))
@@ -83,7 +83,7 @@ func (b *Builder) Add(m *signal.Metric) error {
 		b.last, b.cells = map[run]*signal.Metric{}, map[cell]*Point{}
 	}
 	sum, count := amounts(m)
-	if math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if !isFinite(sum) {
 		return nil
 	}
 	if m.Cumulative {
@@ -124,6 +124,8 @@ func amounts(m *signal.Metric) (sum float64, count int64) {
 	return sum, 1
 }
 
+func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
+
 // increase takes a total that fell for a restart, after which all of it is new.
 func increase(m, previous *signal.Metric) (float64, int64) {
 	sum, count := amounts(m)
@@ -131,6 +133,9 @@ func increase(m, previous *signal.Metric) (float64, int64) {
 		return sum, count
 	}
 	sumBefore, countBefore := amounts(previous)
+	if !isFinite(sumBefore) { // the run is under way from an unknown total, so m can only be the baseline
+		sumBefore = sum
+	}
 	switch {
 	case m.Histogram != nil && count >= countBefore:
 		return sum - sumBefore, count - countBefore

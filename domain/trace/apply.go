@@ -2,6 +2,7 @@ package trace
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/mcpd/mcpd/domain/signal"
 )
@@ -29,6 +30,7 @@ func Apply(before *Trace, stored Stored, spans []*signal.Span) (*Trace, []*Chang
 	for _, span := range spans {
 		f.arrive(span)
 	}
+	f.rebuild = f.rebuild || before != nil && f.touchesCycle()
 	after := &Trace{ID: spans[0].TraceID, Models: map[string]int64{}}
 	if f.rebuild {
 		f.loadAll()
@@ -62,7 +64,7 @@ func Apply(before *Trace, stored Stored, spans []*signal.Span) (*Trace, []*Chang
 type fold struct {
 	stored   Stored
 	complete bool // every node of the trace is in byID
-	rebuild  bool // a replacement contradicts its earlier copy, so the trace is worked out afresh
+	rebuild  bool // an arrival contradicts what was concluded before, so the trace is worked out afresh
 	byID     map[string]*Change
 	touched  []*Change
 	err      error // the first failure of stored, after which nothing more is read
@@ -135,7 +137,7 @@ func (f *fold) judgeAround(n *Node) {
 	outer, layers := f.callAbove(n)
 	if n.Type.IsModelCall() {
 		if outer != nil {
-			judge(outer, n)
+			judge(outer, n, f.onCycle(n))
 		}
 		outer, layers = n, 0
 	}
@@ -160,6 +162,27 @@ func (f *fold) callAbove(n *Node) (call *Node, layers int) {
 	return nil, 0
 }
 
+// onCycle reports whether a call lies, by way of a few other calls, beneath itself.
+func (f *fold) onCycle(call *Node) bool {
+	for at, hops := call, 0; at != nil && hops < maxLayers; hops++ {
+		if at, _ = f.callAbove(at); at == call {
+			return true
+		}
+	}
+	return false
+}
+
+// touchesCycle reports whether an arrival may have closed a cycle of calls, whose pairs were judged too soon.
+func (f *fold) touchesCycle() bool {
+	return slices.ContainsFunc(f.touched, func(change *Change) bool {
+		if n := &change.Now; change.Arrived && (n.Type.IsModelCall() || isPlumbing(n)) {
+			outer, _ := f.callAbove(n)
+			return f.onCycle(outer)
+		}
+		return false
+	})
+}
+
 // judgeBelow visits stored spans only: those that arrive now look upward for themselves.
 func (f *fold) judgeBelow(outer *Node, parentID string, layers int) {
 	if layers > maxLayers {
@@ -169,7 +192,7 @@ func (f *fold) judgeBelow(outer *Node, parentID string, layers int) {
 		switch n := &child.Now; {
 		case child.Arrived || n == outer:
 		case n.Type.IsModelCall():
-			judge(outer, n)
+			judge(outer, n, f.onCycle(n))
 		case isPlumbing(n):
 			f.judgeBelow(outer, n.SpanID, layers+1)
 		}

@@ -16,10 +16,11 @@ func isPlumbing(n *Node) bool { return n.Type == signal.Generic || n.Type == sig
 
 // judge decides which of two nested spans that both claim to be a model call is
 // one. It only ever sets flags, so pairs can be judged in any order.
-func judge(outer, inner *Node) {
+// On a parent cycle every call would be the wrapper of another, so none is.
+func judge(outer, inner *Node, onCycle bool) {
 	outer.Nested, inner.Nested = true, true
 	switch {
-	case !recordOneCall(outer, inner):
+	case onCycle || !recordOneCall(outer, inner):
 	case !inner.Usage.IsZero() || outer.Usage.IsZero():
 		outer.Demoted = true
 	case !inner.Failed: // only the outer layer saw the usage; a failed attempt stays a call of its own
@@ -28,7 +29,7 @@ func judge(outer, inner *Node) {
 }
 
 func recordOneCall(outer, inner *Node) bool {
-	if outer.Type != inner.Type || outer.ParentSpanID == inner.SpanID {
+	if outer.Type != inner.Type {
 		return false
 	}
 	if outer.ResponseID != "" && outer.ResponseID == inner.ResponseID {

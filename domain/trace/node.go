@@ -56,9 +56,10 @@ func (n *Node) Totals() (totals Totals) {
 	return totals
 }
 
-// repeats reports whether n is old sent again, unchanged.
+// repeats reports whether n is old sent again, unchanged. A copy that was received
+// earlier is not, since it may take back the trace's ReceivedAt.
 func (n *Node) repeats(old *Node) bool {
-	return n.Correlation == old.Correlation && reflect.DeepEqual(n.Outline, old.Outline)
+	return n.Correlation == old.Correlation && !n.ReceivedAt.Before(old.ReceivedAt) && reflect.DeepEqual(n.Outline, old.Outline)
 }
 
 // extends reports whether n only adds to old, as when a span is sent at its start
