@@ -3,6 +3,8 @@ package httpapi
 import (
 	"io"
 	"net"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,20 +17,43 @@ type lingeringListener struct{ net.Listener }
 func (l lingeringListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if tcp, ok := conn.(*net.TCPConn); ok {
-		return &lingeringConn{tcp}, nil
+		return &lingeringConn{TCPConn: tcp}, nil
 	}
 	return conn, err
 }
 
-type lingeringConn struct{ *net.TCPConn }
+// lingeringConn is closed to the server at once. Shutdown counts on that to end the reads of idle connections.
+type lingeringConn struct {
+	*net.TCPConn
+	reading sync.Mutex
+	closed  atomic.Bool
+}
+
+func (c *lingeringConn) Read(p []byte) (int, error) {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	if c.closed.Load() {
+		return 0, net.ErrClosed
+	}
+	return c.TCPConn.Read(p)
+}
 
 func (c *lingeringConn) Close() error {
-	if c.CloseWrite() != nil || c.SetReadDeadline(time.Now().Add(lingerFor)) != nil {
+	if c.closed.Swap(true) {
+		return nil
+	}
+	// The deadline ends a read that is under way, before the client can know of the close.
+	if c.SetReadDeadline(time.Now()) != nil || c.CloseWrite() != nil {
 		return c.TCPConn.Close()
 	}
 	go func() {
-		_, _ = io.Copy(io.Discard, c.TCPConn)
-		_ = c.TCPConn.Close()
+		defer c.TCPConn.Close()
+		c.reading.Lock()
+		err := c.SetReadDeadline(time.Now().Add(lingerFor))
+		c.reading.Unlock()
+		if err == nil {
+			_, _ = io.Copy(io.Discard, c.TCPConn)
+		}
 	}()
 	return nil
 }

@@ -102,6 +102,7 @@ func terminateWatching(d *daemon) (httpStopped, grpcStopped func()) {
 		if _, err := idle.answers.ReadByte(); !errors.Is(err, io.EOF) {
 			t.Fatalf("an idle connection was not closed: %v", err)
 		}
+		idle.post("/v1/ingest", "application/json", 1000).write(paddedBatch(99, 1000)) // too late to be stored
 	}
 	return httpStopped, func() { eventually(t, "gRPC stops", func() bool { return conn.GetState() != connectivity.Ready }) }
 }
