@@ -36,13 +36,21 @@ func newSource(flags Flags, command *kong.Context) (source, error) {
 }
 
 func (s source) load() (*Settings, error) {
+	flags, err := s.read()
+	if err != nil {
+		return nil, err
+	}
+	return resolve(flags)
+}
+
+func (s source) read() (Flags, error) {
 	flags := s.flags
 	if flags.Config != "" {
 		if err := s.readFile(&flags); err != nil {
-			return nil, fmt.Errorf("--config %s: %w", flags.Config, err)
+			return flags, fmt.Errorf("--config %s: %w", flags.Config, err)
 		}
 	}
-	return resolve(flags)
+	return flags, nil
 }
 
 func (s source) readFile(into *Flags) error {

@@ -32,19 +32,21 @@ func (s *Settings) describe() string {
 		{"backend", "sqlite"},
 		{"data", s.Data + " (audit log in " + sqlstore.AuditPath(s.Data) + ")"},
 		{"project", s.Project},
+		s.describeRetention(s.Project),
 		{"max body", s.MaxBody.String()},
 		{"prices", priceSource},
 	}, s.describeRedaction(), s.describeProject(""), []line{
 		{"allowed origins", listOr(s.AllowOrigin, "this daemon and loopback")},
 		{"trusted proxies", listOr(s.TrustedProxyCIDR, "none")},
 		{"identity header", cmp.Or(s.TrustedIdentityHeader, "none")},
-		{"calls out to", "nothing"},
+		{"calls out to", s.describeOutbound()},
 	}) {
 		text.WriteString(l.String())
 	}
 	general := s.describeProject("")
 	for _, project := range s.projectNames() {
 		text.WriteString("\nproject " + project + "\n")
+		text.WriteString("  " + s.describeRetention(project).String())
 		for i, l := range s.describeProject(project) {
 			if l != general[i] {
 				text.WriteString("  " + l.String())

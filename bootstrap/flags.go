@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/scope"
@@ -22,6 +23,12 @@ type Flags struct {
 
 	Data    string `json:"data" group:"Storage" default:"./mcpd.db" placeholder:"FILE" help:"The SQLite file (default: ${default})."`
 	Project string `json:"project" group:"Storage" default:"default" placeholder:"NAME" help:"The project of a signal or request that names none (default: ${default})."`
+
+	RetentionDays     float64  `json:"retention_days" group:"Retention" placeholder:"DAYS" help:"Remove older signals from --project and the projects of the config file (default: keep everything)."`
+	RetentionInterval interval `json:"retention_interval" group:"Retention" default:"1h" placeholder:"TIME" help:"How often to look for them (default: ${default})."`
+
+	ForwardURL    string   `json:"forward_url" name:"forward-url" group:"Forwarding" placeholder:"URL" help:"Also send what was stored, as redacted, to this OTLP/HTTP endpoint."`
+	ForwardHeader []string `json:"forward_header" sep:"none" group:"Forwarding" placeholder:"'NAME: VALUE'" help:"A header for it; repeat the flag for more. The whole, or the value, may be file:PATH."`
 
 	SampleRate  float64  `json:"sample_rate" group:"Ingest" default:"1" placeholder:"SHARE" help:"The share of traces to keep, from 0 to 1 (default: ${default})."`
 	IngestLimit float64  `json:"ingest_limit" group:"Ingest" placeholder:"N" help:"The most signals a second for each project (default: no limit)."`
@@ -65,8 +72,9 @@ func (k KeyFlags) byScope() map[scope.Scope][]givenKey {
 // fileProject is one project's block in the config file. What it leaves out is the daemon's.
 type fileProject struct {
 	KeyFlags
-	SampleRate  *float64 `json:"sample_rate"`
-	IngestLimit *float64 `json:"ingest_limit"`
+	RetentionDays *float64 `json:"retention_days"`
+	SampleRate    *float64 `json:"sample_rate"`
+	IngestLimit   *float64 `json:"ingest_limit"`
 }
 
 type fileRule struct {
@@ -120,4 +128,16 @@ func (s *byteSize) String() string {
 		return strconv.Itoa(int(*s>>20)) + " MiB"
 	}
 	return strconv.Itoa(int(*s)) + " bytes"
+}
+
+// interval is a duration such as 90m.
+type interval time.Duration
+
+func (i *interval) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	if err != nil || d <= 0 {
+		return errors.New("want a duration such as 30m or 1h")
+	}
+	*i = interval(d)
+	return nil
 }

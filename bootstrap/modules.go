@@ -10,21 +10,17 @@ import (
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
-	"github.com/mcpd/mcpd/adapters/httpapi"
-	"github.com/mcpd/mcpd/adapters/otlp/grpcserver"
 	"github.com/mcpd/mcpd/adapters/sqlstore"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/app/access"
 	"github.com/mcpd/mcpd/app/ingest"
-	"github.com/mcpd/mcpd/app/privacy"
-	"github.com/mcpd/mcpd/app/query"
 	"github.com/mcpd/mcpd/ports"
 )
 
 // fx stops in the reverse order of starting: servers, then jobs, then stores.
 var (
 	storeModule   = fx.Module("stores", fx.Provide(openStore, openAuditLog))
-	useCaseModule = fx.Module("use cases", fx.Provide(newBudget, newMeter, newIngest, newRecordAccess))
+	useCaseModule = fx.Module("use cases", fx.Provide(newBudget, newMeter, newForwarder, newIngest, newRecordAccess), fx.Invoke(sweepRegularly))
 	serverModule  = fx.Module("servers", fx.Invoke(serveHTTP, serveGRPC))
 )
 
@@ -37,12 +33,16 @@ type signalStore interface {
 	ports.RecordReader
 	ports.TotalsReader
 	ports.Catalog
-	ports.SubjectEraser
+	ports.SubjectFinder
+	ports.Remover
+	ports.Sweeper
+	ports.Ledger
 }
 
 type auditStore interface {
 	ports.AuditWriter
 	ports.AuditReader
+	ports.AuditRestorer
 }
 
 func openStore(life fx.Lifecycle, s *Settings) (signalStore, error) {
@@ -70,9 +70,9 @@ func newMeter(budget *ingest.Budget) *telemetry.Meter {
 	return telemetry.NewMeter(version(), backend, budget.Used)
 }
 
-func newIngest(s *Settings, current *current, store signalStore, meter *telemetry.Meter) *ingest.IngestSignals {
+func newIngest(s *Settings, current *current, store signalStore, meter *telemetry.Meter, forwarder forwarder) *ingest.IngestSignals {
 	return &ingest.IngestSignals{
-		Store: store, Meter: meter, Redactor: s.redactor, Prices: s.priceTable, Policy: current.policy,
+		Store: store, Forward: forwarder, Meter: meter, Redactor: s.redactor, Prices: s.priceTable, Policy: current.policy,
 		Now: time.Now, NewID: func() string { return strings.ToLower(rand.Text()) },
 	}
 }
@@ -103,70 +103,4 @@ func repeat(life fx.Lifecycle, interval time.Duration, job func(context.Context)
 		cancel()
 		<-done
 	}))
-}
-
-// daemon is what the servers are made from.
-type daemon struct {
-	fx.In
-
-	Life         fx.Lifecycle
-	Settings     *Settings
-	Current      *current
-	Listeners    listeners
-	Failed       failures
-	Log          *zap.Logger
-	Store        signalStore
-	AuditLog     auditStore
-	Budget       *ingest.Budget
-	Meter        *telemetry.Meter
-	Ingest       *ingest.IngestSignals
-	RecordAccess *access.RecordAccess
-}
-
-func serveHTTP(d daemon) error {
-	server, err := httpapi.New(httpapi.API{
-		Version: version(), Backend: backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
-		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
-
-		Traces: d.Store, Records: d.Store, Totals: d.Store, Catalog: d.Store, AuditLog: d.AuditLog,
-
-		Ingest:        d.Ingest,
-		OpenTrace:     query.OpenTrace{Traces: d.Store, Records: d.Store},
-		PreviewTraces: query.PreviewTraces{Traces: d.Store},
-		ReadSeries:    query.ReadSeries{Records: d.Store},
-		EraseSubject:  privacy.EraseSubject{Store: d.Store, Redactor: d.Settings.redactor},
-		RecordAccess:  d.RecordAccess,
-		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
-	})
-	if err == nil {
-		d.run(func() error { return server.Serve(d.Listeners.http, d.Current.tlsConfig()) }, server.Shutdown)
-	}
-	return err
-}
-
-func serveGRPC(d daemon) error {
-	if d.Listeners.grpc == nil {
-		return nil
-	}
-	server, err := grpcserver.New(grpcserver.Receiver{
-		DefaultProject: d.Settings.Project, Keyring: d.Current.keyring, Budget: d.Budget, Ingest: d.Ingest, Log: d.Log,
-	}, d.Current.tlsConfig())
-	if err == nil {
-		d.run(func() error { return server.Serve(d.Listeners.grpc) }, server.Shutdown)
-	}
-	return err
-}
-
-// run gives a server part of the time to stop, so that a client that never finishes cannot keep the stores from closing.
-func (d daemon) run(serve func() error, shutdown func(context.Context) error) {
-	d.Life.Append(fx.StartStopHook(
-		func() { go func() { d.Failed <- serve() }() },
-		func(ctx context.Context) {
-			ctx, cancel := context.WithTimeout(ctx, stopTimeout*2/5)
-			defer cancel()
-			if err := shutdown(ctx); err != nil {
-				d.Log.Warn("stopped without waiting for every client", zap.Error(err))
-			}
-		},
-	))
 }

@@ -26,6 +26,10 @@ func loadSettings(flags Flags, command *kong.Context) (*current, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newCurrent(source)
+}
+
+func newCurrent(source source) (*current, error) {
 	settings, err := source.load()
 	if err != nil {
 		return nil, err
@@ -61,6 +65,7 @@ func (c *current) reload(log *zap.Logger) {
 	}
 	next := *old
 	next.KeyFlags, next.Projects, next.SampleRate, next.IngestLimit = fresh.KeyFlags, fresh.Projects, fresh.SampleRate, fresh.IngestLimit
+	next.RetentionDays = fresh.RetentionDays
 	next.TLSCert, next.TLSKey, next.certificate = fresh.TLSCert, fresh.TLSKey, fresh.certificate
 	next.keys, next.projectKeys, next.keyring = fresh.keys, fresh.projectKeys, fresh.keyring
 	c.Store(&next)

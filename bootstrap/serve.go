@@ -19,7 +19,7 @@ const stopTimeout = 25 * time.Second
 type failures chan error
 
 // serve runs the daemon until ctx ends.
-func serve(ctx context.Context, current *current, warnings []string) error {
+func serve(ctx context.Context, current *current, warnings []string, extra ...fx.Option) error {
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
@@ -32,7 +32,7 @@ func serve(ctx context.Context, current *current, warnings []string) error {
 		return err
 	}
 	failed := make(failures, 2)
-	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, serverModule)
+	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, fx.Options(extra...), serverModule)
 	if err := app.Start(context.WithoutCancel(ctx)); err != nil {
 		return dig.RootCause(err)
 	}

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"math"
 	"net"
+	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,20 +33,22 @@ const (
 type Settings struct {
 	Flags
 
-	grpcAddress string // "" when gRPC is off
-	certificate *tls.Certificate
-	trust       httpapi.Trust
-	redactor    *redaction.Redactor
-	priceTable  *pricing.Table
-	keys        scope.Keys
-	projectKeys map[string]scope.Keys
-	keyring     *scope.Keyring
+	grpcAddress   string // "" when gRPC is off
+	certificate   *tls.Certificate
+	forwardURL    *url.URL // nil when nothing is forwarded
+	forwardHeader http.Header
+	trust         httpapi.Trust
+	redactor      *redaction.Redactor
+	priceTable    *pricing.Table
+	keys          scope.Keys
+	projectKeys   map[string]scope.Keys
+	keyring       *scope.Keyring
 }
 
 // resolve's errors name the setting at fault, and never show a secret.
 func resolve(flags Flags) (*Settings, error) {
 	s := &Settings{Flags: flags}
-	for _, step := range []func() error{s.resolveNetwork, s.resolveStorage, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
+	for _, step := range []func() error{s.resolveNetwork, s.resolveStorage, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -30,3 +30,10 @@ type AuditReader interface {
 type AuditMeter interface {
 	CountAuditFailure()
 }
+
+// AuditRestorer takes in the chains of another store, so that a project can move with its history.
+type AuditRestorer interface {
+	// RestoreAudit adds each row that continues its chain, passes over each that is there already, and
+	// returns the indexes of the others. It never adds to the chain that this store's own writer keeps.
+	RestoreAudit(ctx context.Context, project tenancy.Project, rows []audit.Row) (refused []int, err error)
+}

@@ -14,7 +14,8 @@ import (
 type SignalWriter interface {
 	// Write returns once the whole batch is durable and readable. A span or record replaces an
 	// earlier one with its ids. A store that is busy, full or down gives fault.Unavailable.
-	Write(ctx context.Context, project tenancy.Project, batch redaction.Batch) error
+	// It leaves out, and returns, the traces that were erased and are still refused at the batch's ReceivedAt.
+	Write(ctx context.Context, project tenancy.Project, batch redaction.Batch) (refused map[string]bool, err error)
 }
 
 // Outcome is what became of a signal.

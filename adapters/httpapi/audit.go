@@ -18,7 +18,7 @@ func (s *Server) listAudit(r *request) (any, error) {
 	if target := r.text("target"); target != "" {
 		f.Targets = append(s.Redactor.Identifiers(target), target)
 		if traceID, _ := signal.TraceID(target); traceID != "" {
-			f.Targets = append(f.Targets, traceID)
+			f.Targets = append(f.Targets, traceID, audit.AnyTrace)
 		}
 	}
 	page, err := s.AuditLog.ListAudit(r.ctx, r.project, f, paging)

@@ -42,12 +42,6 @@ func (in *reading) correlation() (c signal.Correlation) {
 	return c
 }
 
-func (in *reading) search() *search.Query {
-	q, err := search.Parse(in.text("q"))
-	in.note(err)
-	return q
-}
-
 func (in *reading) traceID() string { return in.id("trace_id", signal.TraceID) }
 
 func (in *reading) id(name string, canonical func(string) (string, error)) string {
@@ -62,7 +56,7 @@ func (in *reading) traces() filter.Traces {
 		Duration: bounds(in.params, "duration_ms", func(ms float64) time.Duration { return time.Duration(math.Round(ms * 1e6)) }),
 		Cost:     bounds(in.params, "cost_usd", func(usd float64) signal.Money { return signal.Money(math.Round(usd * 1e9)) }),
 		Score:    filter.Score{Name: in.text("score_name"), Value: bounds(in.params, "score", func(v float64) float64 { return v })},
-		Text:     in.search(),
+		Text:     search.Parse(in.text("q")),
 	}
 	if status := in.text("status"); status != "" {
 		f.Failed = new(status == "error")
@@ -83,7 +77,7 @@ func bounds[T cmp.Ordered](p params, name string, convert func(float64) T) (r fi
 func (in *reading) records(kind signal.Kind, labelParameter string) filter.Records {
 	f := filter.Records{
 		Kind: kind, Window: in.window(), Correlation: in.correlation(), Label: in.text(labelParameter),
-		TraceID: in.traceID(), SpanID: in.id("span_id", signal.SpanID), Text: in.search(),
+		TraceID: in.traceID(), SpanID: in.id("span_id", signal.SpanID), Text: search.Parse(in.text("q")),
 	}
 	if kind == signal.KindLog && f.Label != "" {
 		var known bool

@@ -33,6 +33,7 @@ type request struct {
 	project     tenancy.Project // unset on ingest routes, where each signal is checked on its own
 
 	served  []string // the traces that a list gives out, for the audit row
+	filter  string   // what a large export was asked for, in place of its traces
 	release func()   // returns the body's bytes to the budget
 }
 
@@ -103,7 +104,7 @@ func (s *Server) record(r *request, outcome audit.Outcome) {
 	target, _ := signal.TraceID(r.text("trace_id"))
 	s.RecordAccess.Run(r.ctx, r.projectName, audit.Entry{
 		Principal: r.caller.Principal(), KeyName: r.caller.KeyName(), Subject: s.Trust.subject(r.http),
-		Action: r.op.Audit, Target: cmp.Or(target, s.userID(r)), TraceIDs: r.served, Outcome: outcome,
+		Action: r.op.Audit, Target: cmp.Or(r.filter, target, s.userID(r)), TraceIDs: r.served, Outcome: outcome,
 	})
 }
 

@@ -24,7 +24,7 @@ func otlpEncoding(c *fiber.Ctx) (otlp.Encoding, error) {
 	return otlp.JSON, fault.New(fault.Unsupported, "Content-Type must be application/x-protobuf or application/json")
 }
 
-func (s *Server) export(service otlp.Service) handler {
+func (s *Server) receive(service otlp.Service) handler {
 	return func(r *request) (any, error) {
 		encoding, err := otlpEncoding(r.http)
 		if err != nil {
@@ -41,12 +41,16 @@ func (s *Server) export(service otlp.Service) handler {
 
 func (s *Server) ingest(r *request) (any, error) {
 	result, err := s.take(r, wire.ReadBatch)
+	return fromResult(result), err
+}
+
+func fromResult(result ingest.Result) wire.IngestResult {
 	return wire.IngestResult{
 		Accepted: result.Accepted, SampledOut: result.SampledOut, RejectedCount: result.RejectedCount,
 		Rejected: wire.Each(result.Rejected, func(r ingest.Rejection) wire.Rejection {
 			return wire.Rejection{Signal: string(r.Kind), Index: r.Index, Reason: r.Reason.Error()}
 		}),
-	}, err
+	}
 }
 
 // create stores one record, and answers with it as it was stored.

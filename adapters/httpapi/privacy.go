@@ -3,6 +3,7 @@ package httpapi
 import (
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/signal"
+	"github.com/mcpd/mcpd/domain/trace"
 )
 
 func (s *Server) previewRedaction(r *request) (any, error) {
@@ -18,10 +19,29 @@ func (s *Server) previewRedaction(r *request) (any, error) {
 }
 
 func (s *Server) eraseSubject(r *request) (any, error) {
-	counts, err := s.EraseSubject.Run(r.ctx, r.project, r.text("user_id"))
-	n := counts.Signals
-	return wire.ErasureReport{
-		Project: r.project.Name(), Traces: counts.Traces, Spans: n[signal.KindSpan], Logs: n[signal.KindLog], Metrics: n[signal.KindMetric],
-		Scores: n[signal.KindScore], Feedback: n[signal.KindFeedback], Deleted: counts.Deleted(), AspectNotesErased: n[signal.KindNote],
-	}, err
+	report, err := s.EraseSubject.Run(r.untimed(), r.project, r.text("user_id"))
+	r.served = report.TraceIDs
+	return wire.FromReport(r.project.Name(), report), err
+}
+
+func (s *Server) exportSubject(r *request) (any, error) {
+	if !r.asked("counts_only") {
+		return nil, s.stream(r, signalLines(s.EraseSubject.Signals(r.untimed(), r.project, r.text("user_id"))))
+	}
+	report, err := s.EraseSubject.Count(r.untimed(), r.project, r.text("user_id"))
+	return wire.FromReport(r.project.Name(), report), err
+}
+
+func (s *Server) deleteTrace(r *request) (any, error) {
+	traceID, _ := signal.TraceID(r.text("trace_id"))
+	if traceID == "" {
+		return nil, trace.ErrNotFound
+	}
+	deletion, err := s.DeleteTrace.Run(r.untimed(), r.project, traceID)
+	return wire.Deletion{Deleted: deletion.Rows, DeletesPending: deletion.Pending}, err
+}
+
+func (s *Server) scrub(r *request) (any, error) {
+	scrubbed, err := s.Remover.Scrub(r.untimed())
+	return wire.ScrubReport{Complete: scrubbed.Complete, Note: scrubbed.Note}, err
 }

@@ -11,10 +11,10 @@ type handler func(*request) (any, error)
 // handlers are named by the spec's operation ids.
 func (s *Server) handlers() map[string]handler {
 	return map[string]handler{
-		"exportTraces":         s.export(otlp.Traces),
-		"exportLangfuseTraces": s.export(otlp.Traces),
-		"exportLogs":           s.export(otlp.Logs),
-		"exportMetrics":        s.export(otlp.Metrics),
+		"exportTraces":         s.receive(otlp.Traces),
+		"exportLangfuseTraces": s.receive(otlp.Traces),
+		"exportLogs":           s.receive(otlp.Logs),
+		"exportMetrics":        s.receive(otlp.Metrics),
 		"ingest":               s.ingest,
 
 		"listTraces": s.listTraces,
@@ -37,6 +37,13 @@ func (s *Server) handlers() map[string]handler {
 
 		"previewRedaction": s.previewRedaction,
 		"eraseSubject":     s.eraseSubject,
+		"exportSubject":    s.exportSubject,
+		"deleteTrace":      s.deleteTrace,
+		"scrub":            s.scrub,
+
+		"export":    s.exportSignals,
+		"exportAll": s.exportProject,
+		"import":    s.importLines,
 
 		"listAudit":   s.listAudit,
 		"verifyAudit": s.verifyAudit,

@@ -43,17 +43,22 @@ type API struct {
 	Meter          Meter
 	Log            *zap.Logger
 
-	Traces   ports.TraceReader
-	Records  ports.RecordReader
-	Totals   ports.TotalsReader
-	Catalog  ports.Catalog
-	AuditLog ports.AuditReader
+	Traces        ports.TraceReader
+	Records       ports.RecordReader
+	Totals        ports.TotalsReader
+	Catalog       ports.Catalog
+	Remover       ports.Remover
+	Ledger        ports.Ledger
+	AuditLog      ports.AuditReader
+	AuditRestorer ports.AuditRestorer
 
 	Ingest        *ingest.IngestSignals
 	OpenTrace     query.OpenTrace
 	PreviewTraces query.PreviewTraces
 	ReadSeries    query.ReadSeries
 	EraseSubject  privacy.EraseSubject
+	DeleteTrace   privacy.DeleteTrace
+	ExportSignals query.ExportSignals
 	RecordAccess  *access.RecordAccess
 	VerifyAudit   access.VerifyAudit
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -25,6 +26,8 @@ type project struct {
 	spans    map[string]map[string]*signal.Span // by trace and span
 	records  map[recordKey]signal.Record
 	subjects map[string]map[string]bool // by trace: everyone whom it has named
+	erased   map[string]time.Time       // by trace: until when it is refused
+	forms    map[string]bool
 }
 
 type recordKey struct {
@@ -45,12 +48,22 @@ func (s *Store) enter(in tenancy.Project) (p *project, leave func()) {
 }
 
 // Write implements ports.SignalWriter.
-func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Batch) error {
+func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Batch) (map[string]bool, error) {
 	p, leave := s.enter(in)
 	defer leave()
 	if batch.Len() > 0 {
 		put(&s.projects, p.name, p)
 	}
+	var refused map[string]bool
+	for s := range batch.All() {
+		if c := s.Base(); c.ReceivedAt.Before(p.erased[c.TraceID]) {
+			put(&refused, c.TraceID, true)
+		}
+	}
+	for _, form := range batch.Forms() {
+		put(&p.forms, form, true)
+	}
+	batch = batch.Without(refused)
 	for _, span := range batch.Spans() {
 		spans, subjects := p.spans[span.TraceID], p.subjects[span.TraceID]
 		put(&spans, span.SpanID, new(*span))
@@ -63,7 +76,7 @@ func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Bat
 		record.Base().Project = p.name
 		p.records[recordKey{record.Kind(), record.Head().ID}] = record
 	}
-	return nil
+	return refused, nil
 }
 
 func put[V any](m *map[string]V, key string, v V) {

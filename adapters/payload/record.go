@@ -26,7 +26,9 @@ func PackRecord(record signal.Record) []byte {
 	case *signal.Feedback:
 		text("comment", r.Comment)
 		text("author_id", r.AuthorID)
-		doc = doc.With("value", r.Value).With("metadata", r.Metadata)
+		if doc = doc.With("metadata", r.Metadata); r.Value != nil {
+			doc = append(doc, value.Member{Key: "value", Value: r.Value}) // With would drop an empty string
+		}
 	case *signal.Note:
 		text("text", r.Text)
 	}

@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"math"
 	"path/filepath"
@@ -13,11 +14,11 @@ import (
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
 
-// localWriter names the one chain of each project: the file's write lock already puts writers in line.
-const localWriter = "local"
-
 // AuditLog implements the audit ports.
-type AuditLog struct{ db *database }
+type AuditLog struct {
+	db     *database
+	writer string // one for the file, whose write lock already puts writers in line
+}
 
 // AuditPath is where the audit log of a data file lives: mcpd.audit.db beside mcpd.db.
 func AuditPath(dataPath string) string {
@@ -31,7 +32,11 @@ func OpenAuditLog(ctx context.Context, path string) (*AuditLog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &AuditLog{db}, nil
+	log := &AuditLog{db: db}
+	if err := db.reader.NewSelect().Table("audit_writer").Column("writer").Scan(ctx, &log.writer); err != nil {
+		return nil, errors.Join(err, db.close())
+	}
+	return log, nil
 }
 
 // Close closes the file.
@@ -62,36 +67,39 @@ func (r *auditRow) fields() []any {
 func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
 	var row auditRow
 	err := inSession(ctx, l.db.writer, func(s *session) error {
-		head, err := appendPoint(s, project)
+		head, err := appendPoint(s, project, l.writer)
 		if err != nil {
 			return err
 		}
 		row.Row = head.Append(entry)
-		head.Head = row.Head
-		if _, err := s.exec("INSERT "+auditColumns.into("audit"), row.fields()[:len(auditColumns)]...); err != nil {
-			return err
-		}
-		if len(row.TraceIDs) > 0 {
-			if _, err := s.exec("INSERT INTO audit_traces SELECT ?, ?, ?, value FROM json_each(?)",
-				row.Project, row.Writer, row.Seq, asJSON[[]string]{&row.TraceIDs}); err != nil {
-				return err
-			}
-		}
-		_, err = s.exec("INSERT OR REPLACE "+headColumns.into("audit_heads"), head.fields()...)
-		return err
+		return row.insert(s)
 	})
 	return row.Row, err
 }
 
+// insert stores the row, and makes it its chain's head.
+func (r *auditRow) insert(s *session) error {
+	if _, err := s.exec("INSERT "+auditColumns.into("audit"), r.fields()[:len(auditColumns)]...); err != nil {
+		return err
+	}
+	if len(r.TraceIDs) > 0 {
+		if _, err := s.exec("INSERT INTO audit_traces SELECT ?, ?, ?, value FROM json_each(?)", r.Project, r.Writer, r.Seq, asJSON[[]string]{&r.TraceIDs}); err != nil {
+			return err
+		}
+	}
+	_, err := s.exec("INSERT OR REPLACE "+headColumns.into("audit_heads"), (&headRow{r.Head}).fields()...)
+	return err
+}
+
 // appendPoint is the chain's head, unless tampering has left a row in the place after it. Then
 // recording goes on past the last row, and leaves a gap so that the damage still shows.
-func appendPoint(s *session, project tenancy.Project) (*headRow, error) {
-	head, err := first[headRow](s, "SELECT "+headColumns.String()+" FROM audit_heads WHERE project = ? AND writer = ?", project.Name(), localWriter)
+func appendPoint(s *session, project tenancy.Project, writer string) (*headRow, error) {
+	head, err := first[headRow](s, "SELECT "+headColumns.String()+" FROM audit_heads WHERE project = ? AND writer = ?", project.Name(), writer)
 	if err != nil {
 		return nil, err
 	}
 	if head == nil {
-		head = &headRow{audit.Head{Project: project.Name(), Writer: localWriter}}
+		head = &headRow{audit.Head{Project: project.Name(), Writer: writer}}
 	}
 	gap, err := column[int64](s, `SELECT (SELECT max(seq) + 1 FROM audit WHERE project = ?1 AND writer = ?2)
 		FROM audit WHERE project = ?1 AND writer = ?2 AND seq = ?3`, head.Project, head.Writer, head.Seq+1)

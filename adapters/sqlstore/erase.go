@@ -2,99 +2,106 @@ package sqlstore
 
 import (
 	"context"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
+	"github.com/mcpd/mcpd/ports"
 )
 
-// tracesOfSubject selects the ids of the traces that have ever named a person. It takes the project and the person twice.
-const tracesOfSubject = `
-	SELECT id FROM traces WHERE project = ? AND user_id = ?
-	UNION
-	SELECT named.id FROM subjects CROSS JOIN traces named USING (project, trace_id) WHERE project = ? AND subjects.user_id = ?`
+const putErasedTrace = "INSERT INTO erased_traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"
 
-// EraseSubject implements ports.SubjectEraser.
-func (s *Store) EraseSubject(_ context.Context, project tenancy.Project, identifiers []string) (erasure.Counts, error) {
-	counts := erasure.NewCounts()
-	err := s.writer.do(func(tx *writeTx) error {
-		r := removal{writeTx: tx, project: project.Name(), counts: &counts}
-		for _, id := range identifiers {
-			if err := r.subject(id); err != nil {
+// EraseSubject implements ports.Remover, in one transaction.
+func (s *Store) EraseSubject(
+	ctx context.Context, project tenancy.Project, identifiers []string, refuseUntil time.Time, before ports.BeforeRemoval,
+) (finding erasure.Finding, err error) {
+	err = s.writer.do(func(tx *writeTx) error {
+		l, err := tx.locate(project.Name(), identifiers)
+		if err != nil {
+			return err
+		}
+		if finding, err = l.finding(tx.session); err != nil {
+			return err
+		}
+		for _, traceID := range finding.TraceIDs {
+			if _, err := tx.exec(putErasedTrace, l.project, traceID, refuseUntil.UnixNano()); err != nil {
 				return err
 			}
 		}
-		return nil
+		return tx.remove(ctx, l, before)
+	})
+	return finding, err
+}
+
+// DeleteTrace implements ports.Remover, in one transaction.
+func (s *Store) DeleteTrace(ctx context.Context, project tenancy.Project, traceID string, before ports.BeforeRemoval) (counts erasure.Counts, err error) {
+	err = s.writer.do(func(tx *writeTx) error {
+		l, err := tx.locate(project.Name(), nil, traceID)
+		if err != nil {
+			return err
+		}
+		counts = l.counts()
+		return tx.remove(ctx, l, before)
 	})
 	return counts, err
 }
 
-// removal deletes from one project, keeps its rollups and indexes true, and counts.
-type removal struct {
-	*writeTx
-	project string
-	counts  *erasure.Counts
-}
-
-func (r removal) subject(id string) error {
-	rows, err := all[traceRow](r.session, "SELECT "+traceColumns.String()+" FROM traces WHERE id IN ("+tracesOfSubject+")", r.project, id, r.project, id)
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = r.trace(rows[i])
-	}
-	if err != nil {
+func (tx *writeTx) remove(ctx context.Context, l *located, before ports.BeforeRemoval) error {
+	if err := before(ctx, l.Target); err != nil {
 		return err
 	}
-	if err := r.records("user_id = ?", id); err != nil {
-		return err
-	}
-	return r.records("author_id = ?", id)
-}
-
-func (r removal) trace(row *traceRow) error {
-	nodes, err := (&storedNodes{session: r.session, row: row}).All()
-	if err != nil {
-		return err
-	}
-	rollups := r.rollups(r.project)
-	rollups.Trace(&row.Trace, -1)
-	for _, node := range nodes {
-		rollups.Span(node, -1)
-		if err := r.records("span_id = ? AND trace_id IS NULL", node.SpanID); err != nil {
+	for _, row := range l.traces {
+		if err := tx.removeTrace(l.project, row); err != nil {
 			return err
 		}
 	}
-	r.counts.Traces++
-	r.counts.Signals[signal.KindSpan] += int64(len(nodes))
-	if err := r.records("trace_id = ?", row.ID); err != nil {
-		return err
+	for _, key := range l.records {
+		if err := tx.removeRecord(l.project, key); err != nil {
+			return err
+		}
 	}
-	for _, statement := range []string{
-		"DELETE FROM chunk_words WHERE rowid IN (SELECT id FROM chunks WHERE trace = ?)",
-		"DELETE FROM chunks WHERE trace = ?",
-		"DELETE FROM spans WHERE trace = ?",
-		"DELETE FROM subjects WHERE (project, trace_id) = (SELECT project, trace_id FROM traces WHERE id = ?)",
-		"DELETE FROM traces WHERE id = ?",
-	} {
-		if _, err := r.exec(statement, row.id); err != nil {
+	for traceID := range l.TraceIDs {
+		if err := tx.dropUnusedLinks(l.project, traceID); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-type removedRecord struct {
-	seq  int64
-	kind signal.Kind
+// removeTrace removes a trace's own rows, and takes it out of the rollups.
+func (tx *writeTx) removeTrace(project string, row *traceRow) error {
+	nodes, err := (&storedNodes{session: tx.session, row: row}).All()
+	if err != nil {
+		return err
+	}
+	rollups := tx.rollups(project)
+	rollups.Trace(&row.Trace, -1)
+	for _, node := range nodes {
+		rollups.Span(node, -1)
+	}
+	chunks, err := column[int64](tx.session, "SELECT id FROM chunks WHERE trace = ?", row.id)
+	if err != nil {
+		return err
+	}
+	tx.chunkWords.removed = append(tx.chunkWords.removed, chunks...)
+	return tx.execAll([]string{"DELETE FROM chunks WHERE trace = ?", "DELETE FROM spans WHERE trace = ?", "DELETE FROM traces WHERE id = ?"}, row.id)
 }
 
-func (r *removedRecord) fields() []any { return []any{&r.seq, &r.kind} }
-
-func (r removal) records(condition string, value any) error {
-	removed, err := all[removedRecord](r.session, "DELETE FROM records WHERE project = ? AND "+condition+" RETURNING seq, kind", r.project, value)
-	for i := 0; i < len(removed) && err == nil; i++ {
-		if r.counts.Signals[removed[i].kind]++; removed[i].kind == signal.KindLog {
-			_, err = r.exec("DELETE FROM log_words WHERE rowid = ?", removed[i].seq)
-		}
+func (tx *writeTx) removeRecord(project string, key *recordKey) error {
+	if key.kind == signal.KindLog {
+		tx.logWords.removed = append(tx.logWords.removed, key.seq)
 	}
+	if _, err := tx.exec("DELETE FROM records WHERE seq = ?", key.seq); err != nil || key.traceID == "" {
+		return err
+	}
+	return tx.dropUnusedLinks(project, key.traceID)
+}
+
+// dropUnusedLinks forgets whom a trace named, once nothing of it is left.
+func (tx *writeTx) dropUnusedLinks(project, traceID string) error {
+	_, err := tx.exec(`DELETE FROM subjects INDEXED BY subjects_by_trace WHERE project = ?1 AND trace_id = ?2
+		AND NOT EXISTS (SELECT 1 FROM traces WHERE project = ?1 AND trace_id = ?2)
+		AND NOT EXISTS (SELECT 1 FROM records WHERE project = ?1 AND trace_id = ?2)`, project, traceID)
 	return err
 }

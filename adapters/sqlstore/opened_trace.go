@@ -109,7 +109,7 @@ func (t *openedTrace) serveAll(wantLogs bool) (spans []*signal.Span, logs []*sig
 
 // matches settles a trace that the index offered. It reads payloads only where the index cannot be sure.
 func (t *openedTrace) matches(text *search.Query) (bool, error) {
-	if text == nil || !text.HasPhrase() && !t.row.revised {
+	if text == nil || !text.NeedsPayload() && !t.row.revised {
 		return true, nil
 	}
 	spans, logs, err := t.serveAll(true)

@@ -81,7 +81,7 @@ func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (fun
 	if f.Text != nil {
 		q := s.selectFrom("traces t", traceColumns.of("t"))
 		whereTraces(q, "t", sc, f)
-		if !f.Text.HasPhrase() {
+		if !f.Text.NeedsPayload() {
 			q.where("t.revised")
 		}
 		doubtful, err := fetch[traceRow](s, q)

@@ -34,7 +34,7 @@ func read[T any](ctx context.Context, db *database, work func(*session) (T, erro
 // prepare's statements are closed with the transaction.
 func (s *session) prepare(query string) (statement *sql.Stmt, err error) {
 	if statement = s.prepared[query]; statement == nil {
-		statement, err = s.tx.Tx.PrepareContext(s.ctx, query)
+		statement, err = s.tx.PrepareContext(s.ctx, query)
 		s.prepared[query] = statement
 	}
 	return statement, err
@@ -57,13 +57,18 @@ func (s *session) insert(query string, args ...any) (int64, error) {
 	return result.LastInsertId()
 }
 
-// change returns how many rows it touched.
-func (s *session) change(query string, args ...any) (int64, error) {
-	result, err := s.exec(query, args...)
-	if err != nil {
-		return 0, err
+// exists reports whether a query has any row.
+func (s *session) exists(query string, args ...any) (bool, error) {
+	found, err := first[single[bool]](s, "SELECT EXISTS ("+query+")", args...)
+	return err == nil && found.value, err
+}
+
+// execAll runs statements that take the same arguments.
+func (s *session) execAll(statements []string, args ...any) (err error) {
+	for i := 0; i < len(statements) && err == nil; i++ {
+		_, err = s.exec(statements[i], args...)
 	}
-	return result.RowsAffected()
+	return err
 }
 
 // row is a pointer to one of the row types.

@@ -21,6 +21,7 @@ const readConnections = 8
 
 // database is one SQLite file: a single connection that writes, and a pool that reads.
 type database struct {
+	path           string
 	writer, reader *bun.DB
 }
 
@@ -43,6 +44,7 @@ func openSQLite(ctx context.Context, path, schema string) (*database, error) {
 	}
 
 	db := &database{
+		path: path,
 		// Immediate, because a transaction that reads first and then writes can fail despite busy_timeout.
 		writer: connect(path, 1, "immediate", "synchronous(FULL)", "secure_delete(on)", "cache_size(-24576)",
 			"journal_size_limit(4194304)"),

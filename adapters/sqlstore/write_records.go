@@ -69,7 +69,7 @@ func writeRecords(tx *writeTx, records []packedRecord) error {
 			return err
 		}
 		if r.kind == signal.KindLog {
-			tx.logWords = append(tx.logWords, indexEntry{seq.value, r.words})
+			tx.logWords.added = append(tx.logWords.added, indexEntry{seq.value, r.words})
 		}
 	}
 	return nil

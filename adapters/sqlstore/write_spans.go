@@ -20,6 +20,8 @@ var (
 	selectChildren = selectSpans + " AND parent_span_id = ?"
 )
 
+const putSubjectLink = "INSERT INTO subjects VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+
 func (s *Store) writePiece(tx *writeTx, p *piece) error {
 	row, err := first[traceRow](tx.session, selectTrace, p.key.project, p.key.traceID)
 	if err != nil {
@@ -55,7 +57,7 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 	if err != nil {
 		return err
 	}
-	tx.chunkWords = append(tx.chunkWords, indexEntry{chunk, p.chunk.Words})
+	tx.chunkWords.added = append(tx.chunkWords.added, indexEntry{chunk, p.chunk.Words})
 	for _, change := range changes {
 		rollups.Span(change.Was, -1)
 		rollups.Span(&change.Now, 1)
@@ -101,7 +103,7 @@ func saveSubjects(tx *writeTx, p *piece, before, after *trace.Trace) error {
 		if user == "" || user == after.Correlation[signal.UserID] {
 			continue
 		}
-		if _, err := tx.exec("INSERT INTO subjects VALUES (?, ?, ?) ON CONFLICT DO NOTHING", p.key.project, user, p.key.traceID); err != nil {
+		if _, err := tx.exec(putSubjectLink, p.key.project, user, p.key.traceID); err != nil {
 			return err
 		}
 	}

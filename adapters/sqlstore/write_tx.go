@@ -1,6 +1,9 @@
 package sqlstore
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/mcpd/mcpd/domain/analytics"
 )
 
@@ -17,7 +20,12 @@ type writeTx struct {
 	sparse           map[sparseKey]string
 	rollupsByProject map[string]analytics.Rollups
 	// Words wait because FTS5 writes a segment whenever another statement sets a savepoint.
-	chunkWords, logWords []indexEntry
+	chunkWords, logWords indexChanges
+}
+
+type indexChanges struct {
+	added   []indexEntry
+	removed []int64
 }
 
 type indexEntry struct {
@@ -44,10 +52,10 @@ func (tx *writeTx) finish() error {
 			}
 		}
 	}
-	if err := tx.index("INSERT INTO chunk_words", tx.chunkWords); err != nil {
+	if err := tx.changeIndex("INSERT", "chunk_words", tx.chunkWords); err != nil {
 		return err
 	}
-	return tx.index("INSERT OR REPLACE INTO log_words", tx.logWords)
+	return tx.changeIndex("INSERT OR REPLACE", "log_words", tx.logWords)
 }
 
 func (tx *writeTx) changeRollup(change *rollupRow) error {
@@ -69,10 +77,18 @@ func (tx *writeTx) changeRollup(change *rollupRow) error {
 	return err
 }
 
-func (tx *writeTx) index(insert string, entries []indexEntry) error {
-	query := insert + " (rowid, words) VALUES (?, ?)"
-	for _, entry := range entries {
-		if _, err := tx.exec(query, entry.row, entry.words); err != nil {
+// changeIndex goes in order of row, since FTS5 also writes a segment at each step back.
+func (tx *writeTx) changeIndex(insert, table string, changes indexChanges) error {
+	insert, remove := insert+" INTO "+table+" (rowid, words) VALUES (?, ?)", "DELETE FROM "+table+" WHERE rowid = ?"
+	slices.Sort(changes.removed)
+	for _, row := range changes.removed {
+		if _, err := tx.exec(remove, row); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(changes.added, func(a, b indexEntry) int { return cmp.Compare(a.row, b.row) })
+	for _, entry := range changes.added {
+		if _, err := tx.exec(insert, entry.row, entry.words); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -38,6 +39,8 @@ type writer struct {
 	queue    chan *job
 	closed   bool
 	holdings holdingsCache
+
+	taken atomic.Int64 // jobs so far
 }
 
 func startWriter(db *bun.DB) *writer {
@@ -57,6 +60,7 @@ func (w *writer) enqueue(j *job, claim func()) error {
 		return unavailable("the write queue is full", nil)
 	}
 	claim()
+	w.taken.Add(1)
 	w.queue <- j
 	return nil
 }

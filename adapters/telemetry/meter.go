@@ -22,6 +22,7 @@ type Meter struct {
 	signals       *prometheus.CounterVec
 	requests      *prometheus.CounterVec
 	durations     *prometheus.HistogramVec
+	forwarded     *prometheus.CounterVec
 	auditFailures prometheus.Counter
 }
 
@@ -48,6 +49,9 @@ func NewMeter(version, backend string, bytesInFlight func() int64) *Meter {
 		durations: add.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "mcpd_http_request_duration_seconds", Help: "Time taken to answer an HTTP request.",
 		}, []string{"operation"}),
+		forwarded: add.NewCounterVec(prometheus.CounterOpts{
+			Name: "mcpd_forwarded_signals_total", Help: "Signals that were to be forwarded, by what became of them.",
+		}, []string{"outcome"}),
 		auditFailures: add.NewCounter(prometheus.CounterOpts{
 			Name: "mcpd_audit_write_failures_total", Help: "Audit rows that went to the log because they could not be stored.",
 		}),
@@ -69,6 +73,11 @@ func (m *Meter) CountSignals(kind signal.Kind, outcome ports.Outcome, n int) {
 func (m *Meter) CountRequest(operation string, status int, took time.Duration) {
 	m.requests.WithLabelValues(operation, strconv.Itoa(status)).Inc()
 	m.durations.WithLabelValues(operation).Observe(took.Seconds())
+}
+
+// CountForwarded implements ports.ForwardMeter.
+func (m *Meter) CountForwarded(outcome ports.ForwardOutcome, n int) {
+	m.forwarded.WithLabelValues(string(outcome)).Add(float64(n))
 }
 
 // CountAuditFailure implements ports.AuditMeter.

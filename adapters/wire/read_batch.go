@@ -27,7 +27,7 @@ func ReadDocument(body []byte) (value.Value, error) {
 	text := bytes.TrimPrefix(body, byteOrderMark)
 	mended, err := mend(text)
 	if err == nil {
-		err = checkValueCount(mended)
+		err = CheckValueCount(mended)
 	}
 	if err != nil {
 		return nil, err
@@ -42,8 +42,8 @@ func ReadDocument(body []byte) (value.Value, error) {
 	return document, nil
 }
 
-// checkValueCount counts before anything is built. Syntax errors are left to the parser.
-func checkValueCount(body []byte) error {
+// CheckValueCount counts before anything is built. Syntax errors are left to the parser.
+func CheckValueCount(body []byte) error {
 	if len(body) < 2*signal.MaxValues {
 		return nil // a value and its comma take two bytes at least
 	}

@@ -49,7 +49,7 @@ func TestValuesAreCountedExactly(t *testing.T) {
 			body := "{" + strings.Repeat(item+",", signal.MaxValues-2+extra) + item + "}"
 			mended, err := mend([]byte(body))
 			if err == nil {
-				err = checkValueCount(mended)
+				err = CheckValueCount(mended)
 			}
 			if fault.Is(err, fault.TooLarge) != want {
 				t.Errorf("%d over the limit in %s: %v", extra, item, err)

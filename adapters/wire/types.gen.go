@@ -156,19 +156,53 @@ type Correlation struct {
 	UserID *string `json:"user_id"`
 }
 
+// Deletion defines model for Deletion.
+type Deletion struct {
+	// Deleted Rows: the trace, its spans, and all that hung on it.
+	Deleted int64 `json:"deleted"`
+
+	// DeletesPending Whether the store goes on deleting after this answer.
+	DeletesPending bool `json:"deletes_pending"`
+}
+
 // ErasureReport defines model for ErasureReport.
 type ErasureReport struct {
 	AspectNotesErased int64 `json:"aspect_notes_erased"`
 
+	// DatasetItemsErased 0, since the daemon stores none.
+	DatasetItemsErased int64    `json:"dataset_items_erased"`
+	Datasets           []string `json:"datasets"`
+
 	// Deleted The sum of traces, spans, logs, metrics, scores and feedback.
-	Deleted  int64  `json:"deleted"`
-	Feedback int64  `json:"feedback"`
-	Logs     int64  `json:"logs"`
-	Metrics  int64  `json:"metrics"`
-	Project  string `json:"project"`
-	Scores   int64  `json:"scores"`
-	Spans    int64  `json:"spans"`
-	Traces   int64  `json:"traces"`
+	Deleted int64 `json:"deleted"`
+
+	// DeletesPending Whether the store goes on deleting after this answer.
+	DeletesPending bool  `json:"deletes_pending"`
+	Feedback       int64 `json:"feedback"`
+	Logs           int64 `json:"logs"`
+	Metrics        int64 `json:"metrics"`
+
+	// Note What the counts do and do not show, in plain words.
+	Note    string `json:"note"`
+	Project string `json:"project"`
+
+	// RunsErased 0, since the daemon stores none.
+	RunsErased int64 `json:"runs_erased"`
+
+	// RunsInFlight 0, since the daemon stores none.
+	RunsInFlight int64 `json:"runs_in_flight"`
+	Scores       int64 `json:"scores"`
+	Spans        int64 `json:"spans"`
+	Traces       int64 `json:"traces"`
+
+	// UnattributedTraces Traces that share a session with the person's and name nobody. They are left.
+	UnattributedTraces int64 `json:"unattributed_traces"`
+
+	// UnmatchableIdentifiers Rows whose user id is in the other form than this request's: clear against hashed.
+	UnmatchableIdentifiers int64 `json:"unmatchable_identifiers"`
+
+	// UnsearchedKeys Redaction keys that have written to the project and are neither current nor listed as previous.
+	UnsearchedKeys int64 `json:"unsearched_keys"`
 }
 
 // Error defines model for Error.
@@ -413,6 +447,13 @@ type ScorerList struct {
 	Items []Scorer `json:"items"`
 	// Embedded struct due to allOf(#/components/schemas/Paged)
 	Paged `yaml:",inline"`
+}
+
+// ScrubReport defines model for ScrubReport.
+type ScrubReport struct {
+	// Complete No erased byte is left in the store's files.
+	Complete bool   `json:"complete"`
+	Note     string `json:"note"`
 }
 
 // Series defines model for Series.

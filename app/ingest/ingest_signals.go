@@ -4,6 +4,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/admission"
@@ -18,6 +19,7 @@ import (
 // IngestSignals admits, prices, redacts and stores signals. One bad signal never costs another.
 type IngestSignals struct {
 	Store    ports.SignalWriter
+	Forward  ports.Forwarder // nil when nothing is forwarded
 	Meter    ports.IngestMeter
 	Redactor *redaction.Redactor
 	Prices   *pricing.Table
@@ -33,60 +35,81 @@ type Request struct {
 	Caller  scope.Caller
 	Project string // of the signals that name none
 	Signals []signal.Signal
+	// Restore is an administrator's move of signals that were admitted once already. They all go to
+	// Project, keep their ReceivedAt, and are not sampled, limited or forwarded.
+	Restore bool
 }
+
+var errErased = errors.New("its trace was erased, and late signals of it are refused for 24 hours")
 
 // share is the part of a request that goes to one project.
 type share struct {
 	project tenancy.Project
 	policy  admission.Policy
-	signals []signal.Signal
+	signals []placed
+}
+
+// placed is a signal with its index among the request's signals of its kind.
+type placed struct {
+	signal.Signal
+	index int
 }
 
 // Run returns once what it accepted is durable. After an error, the whole request can be sent again.
 func (uc *IngestSignals) Run(ctx context.Context, request Request) (Result, error) {
-	var result Result
-	now, shares := uc.Now().UTC(), map[string]*share{}
-	places, counts := map[signal.Kind]int{}, tally{}
+	now, outcomes := uc.Now().UTC(), &outcomes{counts: map[countKey]int{}}
+	shares, err := uc.admit(request, now, outcomes)
+	if err == nil {
+		err = uc.limiter.admit(shares, now)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	for _, share := range shares {
+		if err := uc.store(ctx, share, request.Restore, outcomes); err != nil {
+			return Result{}, err
+		}
+	}
+	for key, n := range outcomes.counts {
+		uc.Meter.CountSignals(key.kind, key.outcome, n)
+	}
+	return outcomes.Result, nil
+}
+
+// admit checks each signal and its project, and sorts those that pass by project.
+func (uc *IngestSignals) admit(request Request, now time.Time, outcomes *outcomes) (map[string]*share, error) {
+	shares, indexes := map[string]*share{}, map[signal.Kind]int{}
 	var refusal error
 	for _, s := range request.Signals {
-		place := places[s.Kind()]
-		places[s.Kind()]++
-		project, err := request.Caller.Enter(scopeOf(s.Kind()), cmp.Or(s.Base().Project, request.Project))
-		if err != nil && s.Base().Project == "" && scopeOf(s.Kind()) == scope.Ingest {
+		next := placed{s, indexes[s.Kind()]}
+		indexes[s.Kind()]++
+		needed, named := scopeOf(s.Kind()), s.Base().Project
+		if request.Restore {
+			needed, named = scope.Admin, ""
+		}
+		project, err := request.Caller.Enter(needed, cmp.Or(named, request.Project))
+		if err != nil && named == "" && needed != scope.Write {
 			refusal = err
 		}
 		if err == nil {
-			err = uc.complete(s, project, now)
+			err = uc.complete(s, project, now, request.Restore)
 		}
 		if err != nil {
-			result.reject(s.Kind(), place, err)
-			counts.add(s.Kind(), ports.Rejected)
+			outcomes.reject(next, err)
 			continue
 		}
 		if shares[project.Name()] == nil {
-			shares[project.Name()] = &share{project: project, policy: uc.Policy(project.Name())}
+			shares[project.Name()] = &share{project: project, policy: admission.Policy{SampleRate: 1}}
+			if !request.Restore {
+				shares[project.Name()].policy = uc.Policy(project.Name())
+			}
 		}
-		shares[project.Name()].signals = append(shares[project.Name()].signals, s)
+		shares[project.Name()].signals = append(shares[project.Name()].signals, next)
 	}
 	if len(shares) == 0 && refusal != nil {
-		return Result{}, refusal // the request's own project is at fault, which a sender should not miss
+		return nil, refusal // the request's own project is at fault, which a sender should not miss
 	}
-	if err := uc.limiter.admit(shares, now); err != nil {
-		return Result{}, err
-	}
-
-	for _, share := range shares {
-		kept := uc.sampleAndPrice(share, counts)
-		if err := uc.Store.Write(ctx, share.project, uc.Redactor.Batch(kept)); err != nil {
-			return Result{}, err
-		}
-		result.Accepted += len(kept)
-		result.SampledOut += len(share.signals) - len(kept)
-	}
-	for key, n := range counts {
-		uc.Meter.CountSignals(key.kind, key.outcome, n)
-	}
-	return result, nil
+	return shares, nil
 }
 
 func scopeOf(kind signal.Kind) scope.Scope {
@@ -96,27 +119,44 @@ func scopeOf(kind signal.Kind) scope.Scope {
 	return scope.Write
 }
 
-func (uc *IngestSignals) complete(s signal.Signal, project tenancy.Project, now time.Time) error {
-	s.Base().Project, s.Base().ReceivedAt = project.Name(), now
+func (uc *IngestSignals) complete(s signal.Signal, project tenancy.Project, now time.Time, restore bool) error {
+	c := s.Base()
+	if c.Project = project.Name(); !restore || c.ReceivedAt.Unix() <= 0 || c.ReceivedAt.After(now) {
+		c.ReceivedAt = now
+	}
 	if record, ok := s.(signal.Record); ok && record.Head().ID == "" {
 		record.Head().ID = uc.NewID()
 	}
 	return s.Normalize()
 }
 
-func (uc *IngestSignals) sampleAndPrice(share *share, counts tally) []signal.Signal {
-	kept := make([]signal.Signal, 0, len(share.signals))
+func (uc *IngestSignals) store(ctx context.Context, share *share, restore bool, outcomes *outcomes) error {
+	kept, signals := share.signals[:0], make([]signal.Signal, 0, len(share.signals))
 	for _, s := range share.signals {
 		followsTrace := s.Kind() == signal.KindSpan || s.Kind() == signal.KindLog && s.Base().TraceID != ""
 		if followsTrace && !share.policy.Keeps(s.Base().TraceID) {
-			counts.add(s.Kind(), ports.SampledOut)
+			outcomes.sampleOut(s)
 			continue
 		}
-		if span, ok := s.(*signal.Span); ok {
+		if span, ok := s.Signal.(*signal.Span); ok {
 			uc.Prices.Price(span)
 		}
-		counts.add(s.Kind(), ports.Accepted)
-		kept = append(kept, s)
+		kept, signals = append(kept, s), append(signals, s.Signal)
 	}
-	return kept
+	batch := uc.Redactor.Batch(signals)
+	refused, err := uc.Store.Write(ctx, share.project, batch)
+	if err != nil {
+		return err
+	}
+	for _, s := range kept {
+		if refused[s.Base().TraceID] {
+			outcomes.reject(s, errErased)
+		} else {
+			outcomes.accept(s)
+		}
+	}
+	if uc.Forward != nil && !restore {
+		uc.Forward.Forward(share.project, batch.Without(refused))
+	}
+	return nil
 }

@@ -24,12 +24,6 @@ type Rejection struct {
 	Reason error
 }
 
-func (r *Result) reject(kind signal.Kind, index int, reason error) {
-	if r.RejectedCount++; len(r.Rejected) < maxRejectionsListed {
-		r.Rejected = append(r.Rejected, Rejection{kind, index, reason})
-	}
-}
-
 // Summary words the rejections for a protocol that has room for one message.
 func (r *Result) Summary() string {
 	if r.RejectedCount == 0 {
@@ -42,11 +36,35 @@ func (r *Result) Summary() string {
 	return fmt.Sprintf("%s (and %d more)", first, r.RejectedCount-1)
 }
 
-type tally map[tallyKey]int
+// outcomes builds a Result, and counts by kind for the meter.
+type outcomes struct {
+	Result
+	counts map[countKey]int
+}
 
-type tallyKey struct {
+type countKey struct {
 	kind    signal.Kind
 	outcome ports.Outcome
 }
 
-func (t tally) add(kind signal.Kind, outcome ports.Outcome) { t[tallyKey{kind, outcome}]++ }
+func (o *outcomes) accept(s placed) {
+	o.Accepted++
+	o.counts[countKey{s.Kind(), ports.Accepted}]++
+}
+
+func (o *outcomes) sampleOut(s placed) {
+	o.SampledOut++
+	o.counts[countKey{s.Kind(), ports.SampledOut}]++
+}
+
+func (o *outcomes) reject(s placed, reason error) {
+	o.Reject(Rejection{s.Kind(), s.index, reason})
+	o.counts[countKey{s.Kind(), ports.Rejected}]++
+}
+
+// Reject counts a rejection, and lists it while there is room.
+func (r *Result) Reject(rejection Rejection) {
+	if r.RejectedCount++; len(r.Rejected) < maxRejectionsListed {
+		r.Rejected = append(r.Rejected, rejection)
+	}
+}

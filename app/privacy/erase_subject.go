@@ -1,8 +1,10 @@
-// Package privacy holds the use cases that remove stored data.
+// Package privacy holds the use cases that find and remove stored data.
 package privacy
 
 import (
 	"context"
+	"iter"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
@@ -11,13 +13,64 @@ import (
 	"github.com/mcpd/mcpd/ports"
 )
 
-// EraseSubject removes a person from one project.
+// EraseSubject removes a person from one project, or shows what that would remove. Each method takes
+// the id as the instrumentation set it, or its digest, and looks under the current and the retired keys.
 type EraseSubject struct {
-	Store    ports.SubjectEraser
+	Finder   ports.SubjectFinder
+	Remover  ports.Remover
+	Catalog  ports.Catalog
+	Derived  []ports.DerivedEraser
 	Redactor *redaction.Redactor
+	Now      func() time.Time
 }
 
-// Run takes the id as the instrumentation set it, or its digest, and looks for it under the current and the retired keys.
-func (uc EraseSubject) Run(ctx context.Context, project tenancy.Project, userID string) (erasure.Counts, error) {
-	return uc.Store.EraseSubject(ctx, project, uc.Redactor.Identifiers(signal.CleanText(userID)))
+// Run erases. It is safe to repeat, and a repeat completes one that was interrupted.
+func (uc EraseSubject) Run(ctx context.Context, project tenancy.Project, userID string) (erasure.Report, error) {
+	report, err := uc.survey(ctx, project, userID)
+	if err != nil {
+		return report, err
+	}
+	backend, err := uc.Catalog.Capabilities(ctx)
+	if err != nil {
+		return report, err
+	}
+	report.Removed, report.DeletesPending = true, backend.BackgroundDeletes
+	report.Finding, err = uc.Remover.EraseSubject(ctx, project, uc.Redactor.Identifiers(userID),
+		uc.Now().Add(erasure.RefusalPeriod), eraseDerived(uc.Derived, project))
+	return report, err
+}
+
+// Count gives the report of Run, and changes nothing.
+func (uc EraseSubject) Count(ctx context.Context, project tenancy.Project, userID string) (erasure.Report, error) {
+	report, err := uc.survey(ctx, project, userID)
+	if err == nil {
+		report.Finding, err = uc.Finder.FindSubject(ctx, project, uc.Redactor.Identifiers(userID))
+	}
+	return report, err
+}
+
+// Signals yields exactly what Run would remove.
+func (uc EraseSubject) Signals(ctx context.Context, project tenancy.Project, userID string) iter.Seq2[signal.Signal, error] {
+	return uc.Finder.SubjectSignals(ctx, project, uc.Redactor.Identifiers(userID))
+}
+
+func (uc EraseSubject) survey(ctx context.Context, project tenancy.Project, userID string) (report erasure.Report, err error) {
+	report.Hashed, report.Searched = redaction.IsDigest(uc.Redactor.Identifier(userID)), uc.Redactor.Fingerprints()
+	if redaction.IsDigest(userID) {
+		// A digest cannot be hashed again under a retired key, so at most one key's rows can match it.
+		report.Searched = report.Searched[:min(1, len(report.Searched))]
+	}
+	report.Census, err = uc.Finder.Census(ctx, project, report.Hashed)
+	return report, err
+}
+
+func eraseDerived(modules []ports.DerivedEraser, project tenancy.Project) ports.BeforeRemoval {
+	return func(ctx context.Context, target erasure.Target) error {
+		for _, module := range modules {
+			if err := module.EraseDerived(ctx, project, target); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }

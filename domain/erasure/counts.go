@@ -1,22 +1,46 @@
-// Package erasure describes the removal of a person's data.
+// Package erasure describes the removal of a person's data, of a trace, and of what has grown old.
 package erasure
 
 import "github.com/mcpd/mcpd/domain/signal"
 
 // Counts is how many traces, and how many signals of each kind, a removal touched.
 type Counts struct {
-	Traces  int64
-	Signals map[signal.Kind]int64
+	Traces, Spans, Logs, Metrics, Scores, Feedback, Notes int64
 }
 
-// NewCounts returns zeros.
-func NewCounts() Counts { return Counts{Signals: map[signal.Kind]int64{}} }
-
-// Deleted sums the traces and all signals but notes, which a report shows apart.
-func (c Counts) Deleted() int64 {
-	sum := c.Traces - c.Signals[signal.KindNote]
-	for _, n := range c.Signals {
-		sum += n
+// Count counts one signal.
+func (c *Counts) Count(kind signal.Kind) {
+	switch kind {
+	case signal.KindSpan:
+		c.Spans++
+	case signal.KindLog:
+		c.Logs++
+	case signal.KindMetric:
+		c.Metrics++
+	case signal.KindScore:
+		c.Scores++
+	case signal.KindFeedback:
+		c.Feedback++
+	case signal.KindNote:
+		c.Notes++
 	}
-	return sum
+}
+
+// Plus returns the sum of two counts.
+func (c Counts) Plus(o Counts) Counts {
+	return Counts{c.Traces + o.Traces, c.Spans + o.Spans, c.Logs + o.Logs, c.Metrics + o.Metrics, c.Scores + o.Scores, c.Feedback + o.Feedback, c.Notes + o.Notes}
+}
+
+// Deleted sums all but the notes, which a report shows apart.
+func (c Counts) Deleted() int64 {
+	return c.Traces + c.Spans + c.Logs + c.Metrics + c.Scores + c.Feedback
+}
+
+// Rows sums everything.
+func (c Counts) Rows() int64 { return c.Deleted() + c.Notes }
+
+// Scrubbed is the result of a scrub.
+type Scrubbed struct {
+	Complete bool   // no removed byte is left in the store's files
+	Note     string // what was done, and what remains
 }

@@ -1,6 +1,9 @@
 package redaction
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -8,9 +11,9 @@ import (
 // Batch holds signals that have been redacted. Only a Redactor can make one
 // that is not empty, so a port that takes a Batch cannot be handed raw data.
 type Batch struct {
-	spans          []*signal.Span
-	records        []signal.Record
-	keyFingerprint string
+	spans   []*signal.Span
+	records []signal.Record
+	forms   []string
 }
 
 // Spans returns the batch's spans, in the order given.
@@ -19,11 +22,43 @@ func (b Batch) Spans() []*signal.Span { return b.spans }
 // Records returns the batch's other signals, in the order given.
 func (b Batch) Records() []signal.Record { return b.records }
 
+// All yields the spans, and then the records.
+func (b Batch) All() iter.Seq[signal.Signal] {
+	return func(yield func(signal.Signal) bool) {
+		for _, span := range b.spans {
+			if !yield(span) {
+				return
+			}
+		}
+		for _, record := range b.records {
+			if !yield(record) {
+				return
+			}
+		}
+	}
+}
+
 // Len counts spans and records.
 func (b Batch) Len() int { return len(b.spans) + len(b.records) }
 
-// KeyFingerprint is that of the current key if the batch holds a hashed user_id or author_id, and otherwise "".
-func (b Batch) KeyFingerprint() string { return b.keyFingerprint }
+// The forms of an identifier that no key of this daemon made.
+const (
+	ClearForm     = "clear"     // stored as it was sent, with redaction off
+	PrehashedForm = "prehashed" // sent as a digest, under whatever key
+)
+
+// Forms lists how the batch's user and author ids are written: as the fingerprint
+// of the key that hashed them, ClearForm or PrehashedForm. A store remembers these for erasure.
+func (b Batch) Forms() []string { return b.forms }
+
+// Without returns the batch less the signals of the given traces.
+func (b Batch) Without(traceIDs map[string]bool) Batch {
+	if len(traceIDs) > 0 {
+		b.spans = slices.DeleteFunc(slices.Clone(b.spans), func(s *signal.Span) bool { return traceIDs[s.TraceID] })
+		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r signal.Record) bool { return traceIDs[r.Base().TraceID] })
+	}
+	return b
+}
 
 // Batch takes ownership of normalized signals and redacts their fields in place. The trees and
 // origins that they point to are replaced, never changed. An Unreadable signal is left out.
@@ -55,8 +90,17 @@ func (r *Redactor) Batch(signals []signal.Signal) Batch {
 }
 
 func (p *pass) hashInto(batch *Batch, id *string) {
-	if *id = p.identifier(*id); *id != "" && !p.off {
-		batch.keyFingerprint = p.keys[0].fingerprint
+	form := ClearForm
+	switch {
+	case *id == "":
+		return
+	case IsDigest(*id):
+		form = PrehashedForm
+	case !p.off:
+		form = p.keys[0].fingerprint
+	}
+	if *id = p.identifier(*id); !slices.Contains(batch.forms, form) {
+		batch.forms = append(batch.forms, form)
 	}
 }
 

@@ -71,17 +71,18 @@ func TestBatchReplacesASharedOriginOnce(t *testing.T) {
 	}
 }
 
-func TestKeyFingerprint(t *testing.T) {
+func TestForms(t *testing.T) {
 	for name, tc := range map[string]struct {
 		batch redaction.Batch
 		want  string
 	}{
 		"a user":    {standard.Batch(allSignals("", "ann")[:1]), standard.Fingerprints()[0]},
 		"an author": {standard.Batch([]signal.Signal{&signal.Feedback{AuthorID: "ann"}}), standard.Fingerprints()[0]},
+		"a digest":  {standard.Batch(allSignals("", standard.Identifier("ann"))[:1]), redaction.PrehashedForm},
 		"nobody":    {standard.Batch(allSignals("", "")), ""},
-		"off":       {off.Batch(allSignals("", "ann")), ""},
+		"off":       {off.Batch(allSignals("", "ann")), redaction.ClearForm},
 	} {
-		if got := tc.batch.KeyFingerprint(); got != tc.want {
+		if got := strings.Join(tc.batch.Forms(), " "); got != tc.want {
 			t.Errorf("%s: %q, want %q", name, got, tc.want)
 		}
 	}

@@ -7,12 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
-// MaxWords is the most distinct words in a query.
-const MaxWords = 128
+// MaxWords is the most words that an index is asked for. Of a longer query it gets the longest, which tend to be the rarest.
+const MaxWords = 16
 
 // Query is a parsed search. Every word must occur, and every phrase as written.
 type Query struct {
@@ -24,9 +23,9 @@ var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 
 // Parse reads words and "quoted phrases". No character is an operator or an
 // error, and a quote that is never closed is punctuation. Blank text gives nil.
-func Parse(text string) (*Query, error) {
+func Parse(text string) *Query {
 	if strings.TrimSpace(text) == "" {
-		return nil, nil
+		return nil
 	}
 	q, distinct := &Query{}, map[string]bool{}
 	words(text, func(word []byte) { distinct[string(word)] = true })
@@ -37,7 +36,7 @@ func Parse(text string) (*Query, error) {
 		}
 	}
 	if q.words = slices.Sorted(maps.Keys(distinct)); len(q.words) > MaxWords {
-		return nil, fault.New(fault.Invalid, "q has more than %d different words", MaxWords)
+		slices.SortStableFunc(q.words, func(a, b string) int { return len(b) - len(a) })
 	}
 
 	pieces := strings.Split(straightQuotes.Replace(text), `"`)
@@ -57,7 +56,7 @@ func Parse(text string) (*Query, error) {
 		})
 		q.addPhrase(run, 3)
 	}
-	return q, nil
+	return q
 }
 
 func (q *Query) addPhrase(phrase []byte, fewestUnits int) {
@@ -73,10 +72,10 @@ func sequence(buffer []byte, text string) []byte {
 }
 
 // Words lists what an index must hold for a match. A query of punctuation alone has none, and matches nothing.
-func (q *Query) Words() []string { return q.words }
+func (q *Query) Words() []string { return q.words[:min(len(q.words), MaxWords)] }
 
-// HasPhrase reports whether the words alone are too little to tell a match.
-func (q *Query) HasPhrase() bool { return len(q.phrases) > 0 }
+// NeedsPayload reports whether Words is too little to tell a match.
+func (q *Query) NeedsPayload() bool { return len(q.phrases) > 0 || len(q.words) > MaxWords }
 
 // MatchesTrace is Matches over all that can be searched in a trace.
 func (q *Query) MatchesTrace(spans []*signal.Span, logs []*signal.Log) bool {

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/search"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
 )
@@ -23,29 +22,31 @@ func TestMatches(t *testing.T) {
 }
 
 func TestParseOfBlankTextIsNoQuery(t *testing.T) {
-	if q, err := search.Parse(" \t\u3000"); q != nil || err != nil {
-		t.Errorf("query %v, error %v", q, err)
+	if q := search.Parse(" \t\u3000"); q != nil {
+		t.Errorf("blank text gave %v", q)
 	}
 }
 
-func TestParseBoundsTheDistinctWords(t *testing.T) {
+func TestALongQueryAsksTheIndexForItsLongestWordsAndStillNeedsThemAll(t *testing.T) {
 	var text strings.Builder
 	for i := range search.MaxWords {
 		fmt.Fprintf(&text, "w%d W%d ", i, i)
 	}
 	fx.Equal(t, "words", len(fx.Query(text.String()).Words()), search.MaxWords)
-	if _, err := search.Parse(text.String() + "more"); !fault.Is(err, fault.Invalid) {
-		t.Errorf("error %v, want invalid", err)
-	}
+	long := search.Parse(text.String() + "longest x")
+	fx.Equal(t, "words", len(long.Words()), search.MaxWords)
+	fx.Equal(t, "first word", long.Words()[0], "longest")
+	fx.Equal(t, "needs the payload", long.NeedsPayload(), true)
+	fx.Equal(t, "matches without its shortest word", long.Matches([]string{text.String(), "longest"}), false)
 }
 
 // checkAgainstIndex holds a query to what stores rely on: an index misses no match, and is enough where there is no phrase.
 func checkAgainstIndex(t *testing.T, query, text string) {
 	t.Helper()
-	q, err := search.Parse(query)
+	q := search.Parse(query)
 	if q == nil {
-		if strings.TrimSpace(query) != "" && (!fault.Is(err, fault.Invalid) || len(indexed(query)) <= search.MaxWords) {
-			t.Fatalf("%q: no query, and error %v", query, err)
+		if strings.TrimSpace(query) != "" {
+			t.Fatalf("%q: no query", query)
 		}
 		return
 	}
@@ -58,7 +59,7 @@ func checkAgainstIndex(t *testing.T, query, text string) {
 			t.Errorf("%q: an index could read the word %q as syntax", query, word)
 		}
 	}
-	if matches := q.Matches([]string{text}); matches && !offered || offered && !matches && !q.HasPhrase() {
+	if matches := q.Matches([]string{text}); matches && !offered || offered && !matches && !q.NeedsPayload() {
 		t.Errorf("%q in %q: matches %v, offered by the index %v", query, text, matches, offered)
 	}
 	if len(q.Words()) > 0 && !q.Matches([]string{query}) {

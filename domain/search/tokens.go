@@ -103,12 +103,3 @@ func words(text string, visit func(word []byte)) {
 		visit(unit)
 	})
 }
-
-// AppendWords appends the words that an index must hold for text, each followed
-// by a space. They contain no ASCII but lower-case letters and digits.
-func AppendWords(dst []byte, text string) []byte {
-	for reading := range readings(text) {
-		words(reading, func(word []byte) { dst = append(append(dst, word...), ' ') })
-	}
-	return dst
-}

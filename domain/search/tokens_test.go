@@ -10,10 +10,12 @@ import (
 )
 
 func indexed(text string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(strings.Fields(string(search.AppendWords(nil, text))))))
+	var set search.WordSet
+	set.Add(text)
+	return slices.Compact(slices.Sorted(slices.Values(strings.Fields(set.Take()))))
 }
 
-func TestAppendWords(t *testing.T) {
+func TestWordSet(t *testing.T) {
 	for text, want := range map[string]string{
 		"Hello, gpt-4o_mini!":   "4o gpt hello mini",
 		"ＡＢｃ Straße ΣΟΦΌΣ":      "abc strasse σοφόσ",

@@ -63,7 +63,7 @@ func (s *WordSet) keep(start int) {
 	*slot = uint32(start)
 }
 
-// Take returns the words, each followed by a space, and empties the set.
+// Take empties the set and returns its words, each followed by a space. They hold no ASCII but lower-case letters and digits.
 func (s *WordSet) Take() string {
 	taken := string(s.words)
 	s.words = s.words[:0]

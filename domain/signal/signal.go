@@ -25,6 +25,9 @@ const (
 // Kinds lists all six.
 var Kinds = []Kind{KindSpan, KindLog, KindMetric, KindScore, KindFeedback, KindNote}
 
+// RecordKinds lists all but the span.
+var RecordKinds = Kinds[1:]
+
 // The most that one request may hold, checked before it is decoded.
 const (
 	MaxSignals = 100_000

@@ -20,14 +20,14 @@ func TestReach(t *testing.T) {
 		"all but":    {tenancy.AllBut("a"), "bA", ""},
 		"everything": {tenancy.Everything(), "abA", ""},
 	} {
-		entered := ""
+		var names []string
 		for _, wanted := range []string{"a", "b", "A"} {
 			project, err := c.reach.Enter(wanted)
-			if entered += project.Name(); project.Name() == "" && !fault.Is(err, fault.Forbidden) {
+			if names = append(names, project.Name()); project.Name() == "" && !fault.Is(err, fault.Forbidden) {
 				t.Errorf("%s, entering %s: %v", name, wanted, err)
 			}
 		}
-		if entered != c.enters || c.reach.Sole() != c.sole || c.reach.IsEmpty() != (c.enters == "") {
+		if entered := strings.Join(names, ""); entered != c.enters || c.reach.Sole() != c.sole || c.reach.IsEmpty() != (c.enters == "") {
 			t.Errorf("%s: enters %q, sole %q, empty %v", name, entered, c.reach.Sole(), c.reach.IsEmpty())
 		}
 	}

@@ -23,6 +23,15 @@ paths:
       x-audit: get_trace
       x-uses: [project]
       x-gives: TraceDetail
+    delete:
+      operationId: deleteTrace
+      tags: [Traces]
+      summary: Delete a trace
+      description: The trace and all that hangs on it, in one transaction. With nothing stored it answers 404.
+      x-scope: admin
+      x-audit: delete_trace
+      x-uses: [project]
+      x-gives: Deletion
   /v1/api/spans:
     get:
       operationId: listSpans

@@ -82,6 +82,8 @@ func brokenLayerRule(pkg, target string) string {
 		return unless(!within(target, "test"), "the product does not import its tests")
 	case "cmd":
 		return unless(within(target, "bootstrap", "adapters/cli"), "cmd imports only bootstrap and adapters/cli")
+	case "spec":
+		return unless(within(target, "spec", "domain"), "spec imports only domain")
 	case "test":
 		return ""
 	default:

@@ -110,9 +110,9 @@ var searchCases = cases{
 		c.expectLogs(t, "paid a17", "a")
 	},
 
-	"a query of the most words": func(t *testing.T, c client) {
+	"a query of more words than an index is asked for": func(t *testing.T, c client) {
 		var words []string
-		for i := range search.MaxWords {
+		for i := range 10 * search.MaxWords {
 			words = append(words, fmt.Sprint("w", i))
 		}
 		all := strings.Join(words, " ")

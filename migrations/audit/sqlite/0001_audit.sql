@@ -1,5 +1,11 @@
 -- The audit log has a file of its own, so that a row never waits for ingest's write lock.
 
+-- Names the chains that this file writes, which keeps them apart from those imported from another.
+CREATE TABLE audit_writer (
+    writer TEXT NOT NULL
+) STRICT;
+INSERT INTO audit_writer VALUES (lower(hex(randomblob(6))));
+
 CREATE TABLE audit (
     project TEXT NOT NULL,
     writer TEXT NOT NULL,

@@ -42,7 +42,23 @@ CREATE INDEX traces_by_run ON traces (project, run_id, started_at) WHERE run_id 
 CREATE INDEX traces_by_request ON traces (project, request_id, started_at) WHERE request_id IS NOT NULL;
 CREATE INDEX traces_by_experiment ON traces (project, experiment_id, started_at) WHERE experiment_id IS NOT NULL;
 
--- The people whom a trace has named, other than the one in traces.user_id.
+-- How the project's user ids have been written: a redaction key's fingerprint, 'clear' or 'prehashed'.
+CREATE TABLE identifier_forms (
+    project TEXT NOT NULL,
+    form TEXT NOT NULL,
+    PRIMARY KEY (project, form)
+) STRICT, WITHOUT ROWID;
+
+-- Traces whose late signals are refused.
+CREATE TABLE erased_traces (
+    project TEXT NOT NULL,
+    trace_id TEXT NOT NULL,
+    until INTEGER NOT NULL,
+    PRIMARY KEY (project, trace_id)
+) STRICT, WITHOUT ROWID;
+
+-- The people whom a trace has named, other than the one in traces.user_id. The
+-- links outlive a trace that expires for as long as any record hangs on it.
 CREATE TABLE subjects (
     project TEXT NOT NULL,
     user_id TEXT NOT NULL,
@@ -109,6 +125,7 @@ CREATE INDEX records_by_time ON records (project, kind, timestamp);
 CREATE INDEX records_by_label ON records (project, kind, label, timestamp);
 CREATE INDEX records_by_trace ON records (project, trace_id, kind, timestamp) WHERE trace_id IS NOT NULL;
 CREATE INDEX records_by_span ON records (project, span_id, kind, timestamp) WHERE span_id IS NOT NULL;
+CREATE INDEX records_by_bare_span ON records (project, span_id) WHERE span_id IS NOT NULL AND trace_id IS NULL;
 CREATE INDEX records_by_user ON records (project, user_id, kind, timestamp) WHERE user_id IS NOT NULL;
 CREATE INDEX records_by_author ON records (project, author_id) WHERE author_id IS NOT NULL;
 CREATE INDEX records_by_stream ON records (project, stream, timestamp) WHERE stream IS NOT NULL;

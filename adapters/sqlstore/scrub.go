@@ -1,0 +1,45 @@
+package sqlstore
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/mcpd/mcpd/domain/erasure"
+)
+
+// checkpointTries bounds the wait for readers. Each try waits for busy_timeout, which outlasts most queries.
+const checkpointTries = 12
+
+// Scrub implements ports.Remover. Deleting zeroes the freed pages, but leaves words in the index's
+// segments, keys in the inner pages of trees, and old pages in the write-ahead log. This rewrites all three.
+func (s *Store) Scrub(ctx context.Context) (erasure.Scrubbed, error) {
+	conn, err := s.db.writer.Conn(ctx) // the only one, so writes wait
+	if err != nil {
+		return erasure.Scrubbed{}, err
+	}
+	defer conn.Close()
+	// The copy that VACUUM makes holds prompts, so it belongs on the data's own volume.
+	_, err = conn.ExecContext(ctx, "PRAGMA temp_store_directory = ?", filepath.Dir(s.db.path))
+	for _, step := range []string{
+		"INSERT INTO chunk_words (chunk_words) VALUES ('optimize')",
+		"INSERT INTO log_words (log_words) VALUES ('optimize')",
+		"VACUUM",
+	} {
+		if err == nil {
+			_, err = conn.ExecContext(ctx, step)
+		}
+	}
+	busy := true
+	for try := 0; try < checkpointTries && busy && err == nil; try++ {
+		var frames, moved int
+		err = conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
+	}
+	switch {
+	case err != nil:
+		return erasure.Scrubbed{}, unavailable("the store could not be rewritten, which needs free space of twice its size", err)
+	case busy:
+		return erasure.Scrubbed{}, unavailable("another reader, such as a backup, still holds the old pages", nil)
+	}
+	return erasure.Scrubbed{Complete: true, Note: "No removed byte is left in the database file, its write-ahead log or its search index. " +
+		"The file system's free blocks, snapshots and backups are out of mcpd's reach."}, nil
+}

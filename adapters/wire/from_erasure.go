@@ -1,0 +1,12 @@
+package wire
+
+import "github.com/mcpd/mcpd/domain/erasure"
+
+// FromReport converts the report of an erasure in the named project.
+func FromReport(project string, r erasure.Report) ErasureReport {
+	return ErasureReport{
+		Project: project, Traces: r.Traces, Spans: r.Spans, Logs: r.Logs, Metrics: r.Metrics, Scores: r.Scores, Feedback: r.Feedback,
+		Deleted: r.Deleted(), AspectNotesErased: r.Notes, Datasets: []string{}, DeletesPending: r.DeletesPending,
+		UnmatchableIdentifiers: r.OtherForm, UnsearchedKeys: r.UnsearchedKeys(), UnattributedTraces: r.UnattributedTraces(), Note: r.Note(),
+	}
+}

@@ -1,0 +1,76 @@
+package bootstrap
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcpd/mcpd/adapters/cli"
+	"github.com/mcpd/mcpd/adapters/sqlstore"
+)
+
+type backupCommand struct {
+	Dir    string `arg:"" env:"-" help:"The folder for the copies. It is made if it is missing."`
+	Data   string `json:"data" default:"./mcpd.db" placeholder:"FILE" help:"The daemon's SQLite file (default: ${default})."`
+	Config string `placeholder:"FILE" help:"The daemon's config file, to take data from."`
+}
+
+func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
+	source, err := newSource(Flags{Config: c.Config, Data: c.Data}, command)
+	if err != nil {
+		return err
+	}
+	flags, err := source.read()
+	if err != nil {
+		return err
+	}
+	// The audit log comes last, so that it has every erasure that the data shows.
+	files := []string{flags.Data, sqlstore.AuditPath(flags.Data)}
+	for _, file := range files {
+		if _, err := os.Stat(file); err != nil {
+			return fmt.Errorf("no store to copy (see --data): %w", err)
+		}
+		if _, err := os.Lstat(c.target(file)); err == nil {
+			return fmt.Errorf("%s is there already, and a backup replaces nothing; choose another folder", c.target(file))
+		}
+	}
+	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := c.copy(ctx, file); err != nil {
+			return err
+		}
+		fmt.Printf("Copied %s to %s (%.1f MiB).\n", file, c.target(file), float64(sizeOf(c.target(file)))/(1<<20))
+	}
+	return nil
+}
+
+func (c *backupCommand) target(file string) string { return filepath.Join(c.Dir, filepath.Base(file)) }
+
+func (c *backupCommand) copy(ctx context.Context, file string) error {
+	partial, total := c.target(file)+".partial", sizeOf(file)+sizeOf(file+"-wal")
+	bar, done := cli.Progress(filepath.Base(file), total), make(chan error, 1)
+	go func() { done <- sqlstore.Backup(ctx, file, partial, c.target(file)) }()
+	for ticks := time.Tick(100 * time.Millisecond); ; {
+		select {
+		case <-ticks:
+			_ = bar.Set64(min(sizeOf(partial), total))
+		case err := <-done:
+			_ = bar.Finish()
+			return err
+		}
+	}
+}
+
+func sizeOf(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}

@@ -1,0 +1,93 @@
+package bootstrap
+
+import (
+	"context"
+	"time"
+
+	"go.uber.org/fx"
+	"go.uber.org/zap"
+
+	"github.com/mcpd/mcpd/adapters/httpapi"
+	"github.com/mcpd/mcpd/adapters/otlp/grpcserver"
+	"github.com/mcpd/mcpd/adapters/telemetry"
+	"github.com/mcpd/mcpd/app/access"
+	"github.com/mcpd/mcpd/app/ingest"
+	"github.com/mcpd/mcpd/app/privacy"
+	"github.com/mcpd/mcpd/app/query"
+	"github.com/mcpd/mcpd/ports"
+)
+
+// daemon is what the servers are made from.
+type daemon struct {
+	fx.In
+
+	Life         fx.Lifecycle
+	Settings     *Settings
+	Current      *current
+	Listeners    listeners
+	Failed       failures
+	Log          *zap.Logger
+	Store        signalStore
+	AuditLog     auditStore
+	Budget       *ingest.Budget
+	Meter        *telemetry.Meter
+	Forwarder    forwarder
+	Ingest       *ingest.IngestSignals
+	RecordAccess *access.RecordAccess
+}
+
+func serveHTTP(d daemon) error {
+	// Each module that keeps something made from signals registers here.
+	var derived []ports.DerivedEraser
+	if d.Forwarder != nil {
+		derived = append(derived, d.Forwarder)
+	}
+	server, err := httpapi.New(httpapi.API{
+		Version: version(), Backend: backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
+		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
+
+		Traces: d.Store, Records: d.Store, Totals: d.Store, Catalog: d.Store, Remover: d.Store, Ledger: d.Store,
+		AuditLog: d.AuditLog, AuditRestorer: d.AuditLog,
+
+		Ingest:        d.Ingest,
+		OpenTrace:     query.OpenTrace{Traces: d.Store, Records: d.Store},
+		PreviewTraces: query.PreviewTraces{Traces: d.Store},
+		ReadSeries:    query.ReadSeries{Records: d.Store},
+		EraseSubject:  privacy.EraseSubject{Finder: d.Store, Remover: d.Store, Catalog: d.Store, Derived: derived, Redactor: d.Settings.redactor, Now: time.Now},
+		DeleteTrace:   privacy.DeleteTrace{Remover: d.Store, Catalog: d.Store, Derived: derived},
+		ExportSignals: query.ExportSignals{Traces: d.Store, Records: d.Store},
+		RecordAccess:  d.RecordAccess,
+		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
+	})
+	if err == nil {
+		d.run(func() error { return server.Serve(d.Listeners.http, d.Current.tlsConfig()) }, server.Shutdown)
+	}
+	return err
+}
+
+func serveGRPC(d daemon) error {
+	if d.Listeners.grpc == nil {
+		return nil
+	}
+	server, err := grpcserver.New(grpcserver.Receiver{
+		DefaultProject: d.Settings.Project, Keyring: d.Current.keyring, Budget: d.Budget, Ingest: d.Ingest, Log: d.Log,
+	}, d.Current.tlsConfig())
+	if err == nil {
+		d.run(func() error { return server.Serve(d.Listeners.grpc) }, server.Shutdown)
+	}
+	return err
+}
+
+// run gives a server part of the time to stop, so that a client that never finishes cannot keep the stores from closing.
+func (d daemon) run(serve func() error, shutdown func(context.Context) error) {
+	d.Life.Append(fx.StartStopHook(
+		func() { go func() { d.Failed <- serve() }() },
+		func(ctx context.Context) {
+			ctx, cancel := context.WithTimeout(ctx, stopTimeout*2/5)
+			defer cancel()
+			if err := shutdown(ctx); err != nil {
+				d.Log.Warn("stopped without waiting for every client", zap.Error(err))
+			}
+		},
+	))
+}
