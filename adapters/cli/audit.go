@@ -12,6 +12,8 @@ type verifyAudit struct {
 	Daemon client `embed:""`
 }
 
+func (c *verifyAudit) Validate() error { return c.Daemon.check() }
+
 func (c *verifyAudit) Run(ctx context.Context) error {
 	var verdict wire.AuditVerdict
 	if err := c.Daemon.call(ctx, http.MethodGet, "/v1/api/audit/verify", nil, &verdict); err != nil {

@@ -19,12 +19,15 @@ const (
 
 // Commands are the commands that need no store of their own.
 type Commands struct {
-	Audit struct {
+	Import importFiles   `cmd:"" help:"Send OTLP files, native batches or exports to a running daemon."`
+	Export exportSignals `cmd:"" help:"Write a running daemon's signals as JSON Lines or Parquet."`
+	Erase  erase         `cmd:"" help:"Erase a person from a running daemon, or repeat the erasures of an audit log."`
+	Audit  struct {
 		Verify verifyAudit `cmd:"" help:"Check that no row of the audit log was changed or removed."`
 	} `cmd:"" help:"Work with a running daemon's audit log."`
 }
 
-// Main runs the command that the arguments name, and exits. Each flag is also an MCPD_ variable.
+// Main runs the command that the arguments name, and exits. Each flag is also an MCPD_ variable, unless it has env:"-".
 func Main(commands any) {
 	parser := kong.Must(commands,
 		kong.Name("mcpd"),

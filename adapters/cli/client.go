@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,10 +9,19 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpd/mcpd/adapters/secrets"
 	"github.com/mcpd/mcpd/adapters/wire"
+	"github.com/mcpd/mcpd/domain/tenancy"
+)
+
+const (
+	jsonType     = "application/json"
+	linesType    = "application/x-ndjson"
+	protobufType = "application/x-protobuf"
 )
 
 // client is the flags that reach a running daemon.
@@ -23,8 +33,15 @@ type client struct {
 
 // refusal is an answer other than a success.
 type refusal struct {
-	status  int
-	message string
+	status     int
+	message    string
+	retryAfter time.Duration // 0 if the answer names none
+}
+
+// refusedWith reports whether err is an answer with one of the statuses.
+func refusedWith(err error, statuses ...int) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && slices.Contains(statuses, r.status)
 }
 
 func (r *refusal) Error() string {
@@ -37,8 +54,8 @@ var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request
 // send returns the body of a successful answer, for the caller to close. path is already percent-encoded.
 func (c *client) send(ctx context.Context, method, path string, query url.Values, header http.Header, body io.Reader) (io.ReadCloser, error) {
 	base, err := url.Parse(strings.TrimSuffix(c.Endpoint, "/"))
-	if err != nil || base.Host == "" {
-		return nil, errors.New("--endpoint must be a URL such as http://127.0.0.1:4318")
+	if err != nil {
+		return nil, err
 	}
 	request, err := http.NewRequestWithContext(ctx, method, base.String()+path+"?"+query.Encode(), body)
 	if err != nil {
@@ -58,6 +75,9 @@ func (c *client) send(ctx context.Context, method, path string, query url.Values
 		request.Header.Set("X-Mcpd-Project", c.Project)
 	}
 	response, err := httpClient.Do(request)
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	if err != nil {
 		// The url.Error around it quotes the path, which can hold a person's id.
 		return nil, fmt.Errorf("no answer from %s (is mcpd running there? see --endpoint): %w", base.Redacted(), errors.Unwrap(err))
@@ -66,9 +86,39 @@ func (c *client) send(ctx context.Context, method, path string, query url.Values
 		return response.Body, nil
 	}
 	defer response.Body.Close()
+	return nil, readRefusal(response)
+}
+
+func readRefusal(response *http.Response) *refusal {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16))
 	failure := wire.Error{Error: http.StatusText(response.StatusCode)}
-	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&failure) // a proxy's page keeps the status text
-	return nil, &refusal{status: response.StatusCode, message: failure.Error}
+	if response.Header.Get("Content-Type") == protobufType {
+		_, message, _ := numberAndText(body)
+		failure.Error = cmp.Or(message, failure.Error)
+	} else {
+		_ = json.Unmarshal(body, &failure) // a proxy's page keeps the status text
+	}
+	return &refusal{status: response.StatusCode, message: failure.Error, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+}
+
+// in returns the client of another project.
+func (c client) in(project string) *client {
+	c.Project = project
+	return &c
+}
+
+// check finds what is wrong with the flags whatever the daemon says. A command calls it from kong's Validate hook.
+func (c *client) check() error {
+	if base, err := url.Parse(c.Endpoint); err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return errors.New("--endpoint must be a URL such as http://127.0.0.1:4318")
+	}
+	if c.Project == "" {
+		return nil
+	}
+	if err := tenancy.CheckName(c.Project); err != nil {
+		return fmt.Errorf("--project: %w", err)
+	}
+	return nil
 }
 
 // call sends a request with no body, and reads its JSON answer.
@@ -79,7 +129,11 @@ func (c *client) call(ctx context.Context, method, path string, query url.Values
 	}
 	defer body.Close()
 	if err := json.NewDecoder(body).Decode(answer); err != nil {
-		return fmt.Errorf("--endpoint does not answer as mcpd does: %w", err)
+		return notMcpd(err)
 	}
 	return nil
+}
+
+func notMcpd(cause error) error {
+	return fmt.Errorf("--endpoint does not answer as mcpd does: %w", cause)
 }

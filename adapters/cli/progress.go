@@ -34,3 +34,18 @@ func Progress(what string, totalBytes int64) *progressbar.ProgressBar {
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// spin shows that a single request is under way, until it is stopped.
+func spin(what string) (stop func()) {
+	if !isTerminal(os.Stderr) {
+		return func() {}
+	}
+	spinner := progressbar.NewOptions(-1,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetDescription(what),
+		progressbar.OptionSpinnerType(14),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionClearOnFinish(),
+	)
+	return func() { _ = spinner.Finish() }
+}
