@@ -13,7 +13,7 @@ import (
 // Commands are the commands that take the daemon's own settings.
 type Commands struct {
 	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the daemon."`
-//	Demo    demoCommand    `cmd:"" help:"Serve a temporary store that holds a week of made-up agent traffic."`
+	Demo    demoCommand    `cmd:"" help:"Serve a temporary store that holds a week of made-up agent traffic."`
 	Backup  backupCommand  `cmd:"" help:"Copy the SQLite files, while the daemon serves or not."`
 	Config  configCommand  `cmd:"" help:"Print what the settings of serve resolve to, and exit."`
 	Version versionCommand `cmd:"" help:"Print the version."`

@@ -21,7 +21,7 @@ import (
 var (
 	storeModule   = fx.Module("stores", fx.Provide(openStore, openAuditLog))
 	useCaseModule = fx.Module("use cases", fx.Provide(newBudget, newMeter, newForwarder, newIngest, newRecordAccess), fx.Invoke(sweepRegularly))
-	serverModule  = fx.Module("servers", fx.Invoke(serveHTTP, serveGRPC))
+	serverModule  = fx.Module("servers", fx.Provide(newHTTPServer, newGRPCServer), fx.Invoke(runServers))
 )
 
 const backend = "sqlite"

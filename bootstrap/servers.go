@@ -2,6 +2,7 @@ package bootstrap
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"go.uber.org/fx"
@@ -36,13 +37,13 @@ type daemon struct {
 	RecordAccess *access.RecordAccess
 }
 
-func serveHTTP(d daemon) error {
+func newHTTPServer(d daemon) (*httpapi.Server, error) {
 	// Each module that keeps something made from signals registers here.
 	var derived []ports.DerivedEraser
 	if d.Forwarder != nil {
 		derived = append(derived, d.Forwarder)
 	}
-	server, err := httpapi.New(httpapi.API{
+	return httpapi.New(httpapi.API{
 		Version: version(), Backend: backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
 		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
 
@@ -59,35 +60,32 @@ func serveHTTP(d daemon) error {
 		RecordAccess:  d.RecordAccess,
 		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
 	})
-	if err == nil {
-		d.run(func() error { return server.Serve(d.Listeners.http, d.Current.tlsConfig()) }, server.Shutdown)
-	}
-	return err
 }
 
-func serveGRPC(d daemon) error {
-	if d.Listeners.grpc == nil {
-		return nil
-	}
-	server, err := grpcserver.New(grpcserver.Receiver{
+func newGRPCServer(d daemon) (*grpcserver.Server, error) {
+	return grpcserver.New(grpcserver.Receiver{
 		DefaultProject: d.Settings.Project, Keyring: d.Current.keyring, Budget: d.Budget, Ingest: d.Ingest, Log: d.Log,
 	}, d.Current.tlsConfig())
-	if err == nil {
-		d.run(func() error { return server.Serve(d.Listeners.grpc) }, server.Shutdown)
-	}
-	return err
 }
 
-// run gives a server part of the time to stop, so that a client that never finishes cannot keep the stores from closing.
-func (d daemon) run(serve func() error, shutdown func(context.Context) error) {
-	d.Life.Append(fx.StartStopHook(
-		func() { go func() { d.Failed <- serve() }() },
-		func(ctx context.Context) {
-			ctx, cancel := context.WithTimeout(ctx, stopTimeout*2/5)
-			defer cancel()
-			if err := shutdown(ctx); err != nil {
-				d.Log.Warn("stopped without waiting for every client", zap.Error(err))
-			}
-		},
-	))
+func runServers(d daemon, http *httpapi.Server, grpc *grpcserver.Server) {
+	d.Life.Append(fx.StartStopHook(func() {
+		go func() { d.Failed <- http.Serve(d.Listeners.http, d.Current.tlsConfig()) }()
+		if d.Listeners.grpc != nil {
+			go func() { d.Failed <- grpc.Serve(d.Listeners.grpc) }()
+		}
+	}, func(ctx context.Context) {
+		// They get only part of the time, so that a client that never finishes cannot keep the stores from closing.
+		ctx, cancel := context.WithTimeout(ctx, stopTimeout*3/5)
+		defer cancel()
+		var servers sync.WaitGroup
+		for _, shutdown := range []func(context.Context) error{http.Shutdown, grpc.Shutdown} {
+			servers.Go(func() {
+				if err := shutdown(ctx); err != nil {
+					d.Log.Warn("stopped without waiting for every client", zap.Error(err))
+				}
+			})
+		}
+		servers.Wait()
+	}))
 }

@@ -70,6 +70,9 @@ func (s *Settings) resolveNetwork() error {
 	if (s.TLSCert == "") != (s.TLSKey == "") {
 		return errors.New("--tls-cert and --tls-key go together")
 	}
+	if strings.Contains(s.TLSCert+s.TLSKey, "-----BEGIN") { // the error for a missing file would quote it
+		return errors.New("--tls-cert and --tls-key take the paths of PEM files, not their text")
+	}
 	if s.TLSCert != "" {
 		certificate, err := tls.LoadX509KeyPair(strings.TrimPrefix(s.TLSCert, "file:"), strings.TrimPrefix(s.TLSKey, "file:"))
 		if err != nil {

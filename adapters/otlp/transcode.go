@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/mcpd/mcpd/adapters/lenient"
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
@@ -30,12 +31,14 @@ type step struct {
 
 // transcode is survey for a JSON request.
 func transcode(schema *messageSchema, body []byte) (*export, error) {
-	text := bytes.TrimPrefix(body, []byte("\uFEFF"))
+	text, err := lenient.Mend(body)
+	if err != nil {
+		return nil, err
+	}
 	t := &transcoder{json: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))}
 	t.protobuf = make([]byte, 0, len(text))
 
-	err := t.members(schema)
-	if err == nil {
+	if err = t.members(schema); err == nil {
 		if _, err = t.json.ReadToken(); errors.Is(err, io.EOF) {
 			return &t.export, nil
 		}
@@ -50,7 +53,7 @@ func transcode(schema *messageSchema, body []byte) (*export, error) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		place = syntax.ByteOffset
 	}
-	return nil, fault.New(fault.Invalid, "invalid JSON at byte %d", place+int64(len(body)-len(text)))
+	return nil, fault.New(fault.Invalid, "invalid JSON at byte %d", lenient.OffsetAsSent(body, place))
 }
 
 func (t *transcoder) members(schema *messageSchema) error {

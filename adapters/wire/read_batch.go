@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpd/mcpd/adapters/lenient"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -17,15 +18,9 @@ var Lists = map[string]signal.Kind{
 	"scores": signal.KindScore, "feedback": signal.KindFeedback, "aspect_notes": signal.KindNote,
 }
 
-var (
-	byteOrderMark    = []byte("\uFEFF")
-	errTooManyValues = fault.New(fault.TooLarge, "the body holds over %d values; send smaller batches", signal.MaxValues)
-)
-
 // ReadDocument parses a request's JSON.
 func ReadDocument(body []byte) (value.Value, error) {
-	text := bytes.TrimPrefix(body, byteOrderMark)
-	mended, err := mend(text)
+	mended, err := lenient.Mend(body)
 	if err == nil {
 		err = CheckValueCount(mended)
 	}
@@ -34,7 +29,7 @@ func ReadDocument(body []byte) (value.Value, error) {
 	}
 	document, err := value.Parse(mended)
 	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
-		syntax.Offset = int64(len(body) - len(text) + offsetAsSent(text, int(syntax.Offset)))
+		syntax.Offset = lenient.OffsetAsSent(body, syntax.Offset)
 	}
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "the body cannot be read: %v", err)
@@ -58,7 +53,7 @@ func CheckValueCount(body []byte) error {
 			values++
 		}
 	}
-	return errTooManyValues
+	return lenient.ErrTooManyValues
 }
 
 // ReadBatch reads a native batch. A signal that cannot be read becomes a *signal.Unreadable in its place.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpd/mcpd/adapters/lenient"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -17,14 +18,14 @@ func nested(depth int, leaf string) string {
 
 func TestReadDocumentMendsOnlyWhatWouldCostTheBatch(t *testing.T) {
 	const cut = `"[too deeply nested]"`
-	brackets := `"` + strings.Repeat("[", 2*maxDepth) + `"`
+	brackets := `"` + strings.Repeat("[", 2*lenient.MaxDepth) + `"`
 	for sent, want := range map[string]string{
 		`[NaN,Infinity,-Infinity,-1]`:                  `["NaN","Infinity","-Infinity",-1]`,
 		`{"NaN":"a \" NaN","b":"\\","c":NaN}`:          `{"NaN":"a \" NaN","b":"\\","c":"NaN"}`,
 		nested(1, brackets):                            nested(1, brackets),
-		nested(maxDepth, "1"):                          nested(maxDepth, "1"),
-		nested(maxDepth, `{"a":NaN},[],2`):             nested(maxDepth, cut+","+cut+",2"),
-		nested(1, nested(50_000, `"]"`)+`,"after it"`): nested(1, nested(maxDepth-1, cut)+`,"after it"`),
+		nested(lenient.MaxDepth, "1"):                          nested(lenient.MaxDepth, "1"),
+		nested(lenient.MaxDepth, `{"a":NaN},[],2`):             nested(lenient.MaxDepth, cut+","+cut+",2"),
+		nested(1, nested(50_000, `"]"`)+`,"after it"`): nested(1, nested(lenient.MaxDepth-1, cut)+`,"after it"`),
 	} {
 		if got, err := ReadDocument([]byte(sent)); err != nil || string(FromValue(got)) != want {
 			t.Errorf("%.60s gave %.60s, error %v", sent, FromValue(got), err)
@@ -47,7 +48,7 @@ func TestValuesAreCountedExactly(t *testing.T) {
 	for _, item := range []string{`"a":0`, `"a":{}`, `"a":[]`, `"a":NaN`} {
 		for extra, want := range []bool{false, true} {
 			body := "{" + strings.Repeat(item+",", signal.MaxValues-2+extra) + item + "}"
-			mended, err := mend([]byte(body))
+			mended, err := lenient.Mend([]byte(body))
 			if err == nil {
 				err = CheckValueCount(mended)
 			}
@@ -65,7 +66,7 @@ func FuzzReadBatch(f *testing.F) {
 	f.Add(`{"metrics":[{` + ids + `,"name":"m","kind":"histogram","value":2},{` + ids + `,"name":"m","value":NaN}],"feedback":[{` + ids + `,"value":"up"}]}`)
 	f.Add(`{"spans":[{"trace_id":"` + strings.Repeat("a", 32) + `","span_id":"` + strings.Repeat("b", 16) + `","name":"s","started_at":"2026-03-01T10:00:00Z","cost_usd":1}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		if mended, _ := mend([]byte(body)); json.Valid([]byte(body)) && len(body) <= maxDepth && string(mended) != body {
+		if mended, _ := lenient.Mend([]byte(body)); json.Valid([]byte(body)) && len(body) <= lenient.MaxDepth && string(mended) != body {
 			t.Fatalf("sound JSON became %s", mended)
 		}
 		signals, err := ReadBatch([]byte(body))

@@ -32,10 +32,16 @@ func PreviewOf(spans []*signal.Span) Preview {
 }
 
 func lastSaid(messages value.Value, role string) string {
+	if text, ok := messages.(value.String); ok { // a native sender's messages are stored in its own shape
+		return string(text)
+	}
 	list, _ := messages.(value.Array)
 	for _, message := range slices.Backward(list) {
 		if value.Text(value.At(message, "role")) != role {
 			continue
+		}
+		if text := value.Text(value.At(message, "content")); text != "" {
+			return text
 		}
 		parts, _ := value.At(message, "parts").(value.Array)
 		for _, part := range parts {

@@ -41,6 +41,7 @@ components:
         Signals in the shapes that the API returns, in which most fields may be left out. A span needs
         `trace_id`, `span_id`, `name` and `started_at`; it may give `duration_ms` for `ended_at`. A missing
         `id` or `timestamp` is filled in. A signal sent again with its ids replaces the earlier copy.
+        An unknown field rejects its signal. A bare `NaN` or `Infinity` is kept as a string, and nesting is cut at 1,000 levels.
       properties:
         spans: {type: array, items: {$ref: "#/components/schemas/JSON"}}
         logs: {type: array, items: {$ref: "#/components/schemas/JSON"}}

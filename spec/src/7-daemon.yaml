@@ -41,6 +41,8 @@ paths:
       tags: [Daemon]
       summary: Check that the store can be reached
       description: Answers 503 while it cannot.
+      responses:
+        "503": {description: It cannot., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
       x-scope: none
       x-audit: none
       x-gives: Health

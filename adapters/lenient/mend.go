@@ -1,14 +1,21 @@
-package wire
+// Package lenient mends the JSON that real senders write and a strict parser refuses whole.
+package lenient
 
 import (
 	"bytes"
 	"iter"
 
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
-// maxDepth lies far deeper than redaction goes, and well short of what parsers and encoders refuse.
-const maxDepth = 1000
+// ErrTooManyValues refuses a request that would take too much memory to decode.
+var ErrTooManyValues = fault.New(fault.TooLarge, "the body holds over %d values; send smaller batches", signal.MaxValues)
+
+var byteOrderMark = []byte("\uFEFF")
+
+// MaxDepth lies far deeper than redaction goes, and well short of what parsers and encoders refuse.
+const MaxDepth = 1000
 
 // repair replaces a part of a body that would make the parser refuse all of it, the other signals included.
 type repair struct {
@@ -28,15 +35,15 @@ func repairs(body []byte) iter.Seq[repair] {
 			case '"':
 				i = closingQuote(body, i)
 			case '{', '[':
-				if depth++; depth == maxDepth+1 {
+				if depth++; depth == MaxDepth+1 {
 					deepFrom = i
 				}
 			case '}', ']':
-				if depth--; depth == maxDepth && !yield(repair{deepFrom, i + 1, `"[too deeply nested]"`}) {
+				if depth--; depth == MaxDepth && !yield(repair{deepFrom, i + 1, `"[too deeply nested]"`}) {
 					return
 				}
 			case 'N', 'I', '-':
-				if word := bareNumbers[c]; depth <= maxDepth && bytes.HasPrefix(body[i:], []byte(word)) {
+				if word := bareNumbers[c]; depth <= MaxDepth && bytes.HasPrefix(body[i:], []byte(word)) {
 					if !yield(repair{i, i + len(word), `"` + word + `"`}) {
 						return
 					}
@@ -65,13 +72,14 @@ func closingQuote(body []byte, opening int) int {
 	}
 }
 
-// mend returns body itself when it needs no repair.
-func mend(body []byte) ([]byte, error) {
+// Mend drops a byte order mark, quotes a bare NaN or Infinity, and cuts very deep nesting. It copies body only if it must.
+func Mend(body []byte) ([]byte, error) {
+	body = bytes.TrimPrefix(body, byteOrderMark)
 	var mended []byte
 	copied, count := 0, 0
 	for r := range repairs(body) {
 		if count++; count > signal.MaxValues { // each is a value, and makes the text longer
-			return nil, errTooManyValues
+			return nil, ErrTooManyValues
 		}
 		mended = append(append(mended, body[copied:r.start]...), r.with...)
 		copied = r.end
@@ -82,13 +90,15 @@ func mend(body []byte) ([]byte, error) {
 	return append(mended, body[copied:]...), nil
 }
 
-// offsetAsSent turns a place in the mended body into the same place in body.
-func offsetAsSent(body []byte, offset int) int {
-	for r := range repairs(body) {
+// OffsetAsSent turns a place in what Mend returned into the same place in body.
+func OffsetAsSent(body []byte, mended int64) int64 {
+	text, offset := bytes.TrimPrefix(body, byteOrderMark), int(mended)
+	for r := range repairs(text) {
 		if offset < r.start+len(r.with) {
-			return min(offset, r.start)
+			offset = min(offset, r.start)
+			break
 		}
 		offset += r.end - r.start - len(r.with)
 	}
-	return offset
+	return int64(len(body) - len(text) + offset)
 }
