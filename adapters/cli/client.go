@@ -71,8 +71,10 @@ func (c *client) send(ctx context.Context, method, path string, query url.Values
 	if key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
-	if c.Project != "" {
-		request.Header.Set("X-Mcpd-Project", c.Project)
+	if c.Project != "" { // not as the header, which would trim the name's spaces
+		named := request.URL.Query()
+		named.Set("project", c.Project)
+		request.URL.RawQuery = named.Encode()
 	}
 	response, err := httpClient.Do(request)
 	if err != nil && ctx.Err() != nil {

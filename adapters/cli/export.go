@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func (c *exportSignals) Run(ctx context.Context) error {
 	defer output.discard()
 	lines, err := c.download(ctx, output.File)
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	if err := output.keep(); err != nil {
 		return err
@@ -68,7 +69,7 @@ func (c *exportSignals) Run(ctx context.Context) error {
 	if c.All {
 		noun, lines = "record", lines-1 // the first line only names the project
 	}
-	fmt.Fprintf(os.Stderr, "Exported %s to %s.\n", counted(lines, noun), output.name)
+	fmt.Fprintf(os.Stderr, "Exported %s to %s.\n", counted(lines, noun), output.shownAs)
 	return nil
 }
 

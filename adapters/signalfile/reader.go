@@ -86,7 +86,8 @@ func (r *Reader) split(content *bufio.Reader) iter.Seq2[Document, error] {
 	case isLengthPrefixed(head):
 		return r.prefixedMessages
 	}
-	r.window.Reset(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	text := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	r.window.Reset(transform.NewReader(text, &numberQuoter{}))
 	return (&jsonText{window: r.window, line: 1}).documents
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -78,6 +79,18 @@ func TestAFileOfAnotherKindIsGivenUp(t *testing.T) {
 	got := outline(strings.NewReader(strings.Repeat("a,b\n", 1000)))
 	if len(got) != 21 || !strings.Contains(got[20], "neither JSON nor OTLP protobuf") {
 		t.Errorf("%d problems, the last %q", len(got), got[len(got)-1])
+	}
+}
+
+func TestPythonsBareNumbersAreQuotedOutsideStrings(t *testing.T) {
+	const bare, quoted = `NaN,-Infinity,Infinity,-1,"\" NaN \\",`, `"NaN","-Infinity","Infinity",-1,"\" NaN \\",`
+	file := `{"cut in a string` + "\n" + `{"a":[` + strings.Repeat(bare, 200) + `0]}`
+	var last string
+	for document := range signalfile.NewReader(limit).Documents(iotest.OneByteReader(strings.NewReader(file))) {
+		last = string(document.Body)
+	}
+	if last != `{"a":[`+strings.Repeat(quoted, 200)+`0]}` {
+		t.Errorf("got %.200s", last)
 	}
 }
 

@@ -124,15 +124,15 @@ func TestImportSplitsWhatIsTooLarge(t *testing.T) {
 	t.Parallel()
 	d, dir := start(t, "--max-body", "65536"), t.TempDir()
 	padding := func(i int) string { return strings.Repeat("word ", map[bool]int{false: 2000, true: 20000}[i == 7]) }
-	var lines string
+	var export strings.Builder
 	request := spansExport(1, slices.Repeat([]string{"step"}, 20)...)
 	for i := range 20 {
-		lines += exportedSpanLine(i+1, object{"input": padding(i)})
+		export.WriteString(exportedSpanLine(i+1, object{"input": padding(i)}))
 		exportedSpan(request, i).Attributes().PutStr("padding", padding(i))
 	}
 	for name, tc := range map[string]struct{ content, problem string }{
-		"export":   {lines, "export:8: the daemon answered 413"},
-		"whole":    {`{"signal":"project","project":"whole"}` + "\n" + lines, "whole:9: the daemon answered 413"},
+		"export":   {export.String(), "export:8: the daemon answered 413"},
+		"whole":    {`{"signal":"project","project":"whole"}` + "\n" + export.String(), "whole:9: the daemon answered 413"},
 		"json":     {string(encodeExport(t, request, "application/json")), "json:1: one of its signals is too large"},
 		"protobuf": {string(encodeExport(t, request, protobufMedia)), "protobuf: one of its signals is too large"},
 	} {
