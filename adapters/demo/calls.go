@@ -127,11 +127,12 @@ func (r *run) retrieve(query string, passages []passage) {
 	})
 }
 
-// withPassages is a question as the model gets it after retrieval.
-func withPassages(question string, passages []passage) string {
+// given adds retrieved passages, in a message of their own so that the question stays as it was asked.
+func (d *dialogue) given(passages []passage) *dialogue {
 	lines := []string{"Passages:"}
 	for _, p := range passages {
 		lines = append(lines, "["+p.id+"] "+p.text)
 	}
-	return strings.Join(append(lines, "", question), "\n")
+	d.add("system", signal.TextPart(strings.Join(lines, "\n")))
+	return d
 }

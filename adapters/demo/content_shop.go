@@ -139,7 +139,7 @@ var listings = []listing{
 	{"TENT-2P", "A two-person tent that weighs 1.6 kg and goes up in five minutes.", "Ein Zweipersonenzelt, das 1,6 kg wiegt und in fünf Minuten steht.",
 		"Une tente deux places de 1,6 kg qui se monte en cinq minutes.", "重さ1.6 kg、5分で設営できる2人用テントです。"},
 	{"BAG-M7", "A down sleeping bag, comfortable to −2 °C.", "Ein Daunenschlafsack mit einer Komforttemperatur von −2 °C.",
-		"Un sac de couchage en duvet, confortable jusqu'à −2 °C.", "快適温度−2 °Cのダウン寝袋です。"},
+		"Un sac de couchage en duvet, pour des nuits jusqu'à −2 °C.", "快適温度−2 °Cのダウン寝袋です。"},
 	{"PACK-38", "A 38-liter backpack with an adjustable back and a rain cover.", "Ein 38-Liter-Rucksack mit verstellbarem Rücken und Regenhülle.",
 		"Un sac à dos de 38 litres avec dos réglable et housse de pluie.", "背面長を調節できる、レインカバー付きの38リットルのバックパックです。"},
 	{"STOVE-1", "An 85 g gas stove that boils a liter in four minutes.", "Ein 85 g leichter Gaskocher, der einen Liter in vier Minuten zum Kochen bringt.",

@@ -25,7 +25,7 @@ func (w *week) adviceChat(v *visit, turns []adviceTurn) {
 			}
 			r.retrieve(turn.query, turn.passages)
 			r.log("debug", "passages retrieved", fields("query", turn.query).With("count", value.Int(int64(len(turn.passages)))))
-			r.root.Output = r.answer(d, withPassages(question, turn.passages), turn.answer)
+			r.root.Output = r.answer(d.given(turn.passages), question, turn.answer)
 		})
 		if r.root.Failed {
 			return

@@ -57,7 +57,7 @@ func (r *run) assess(c refundCase, claim string, order value.Value) (ruling *sig
 	r.together(func() {
 		ruling = r.span(signal.AgentRun, policyChecker.name, brief, func(s *signal.Span) {
 			r.retrieve(c.query, c.passages)
-			s.Output = r.answer(policyChecker.begin(), withPassages(dossier, c.passages), c.decision+": "+r.say(c.ruling))
+			s.Output = r.answer(policyChecker.begin().given(c.passages), dossier, c.decision+": "+r.say(c.ruling))
 		})
 	}, func() {
 		r.span(signal.AgentRun, fraudScreener.name, brief, func(s *signal.Span) {

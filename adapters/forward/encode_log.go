@@ -41,27 +41,36 @@ func putLog(into plog.LogRecord, log *signal.Log) {
 	into.SetSeverityText(strings.ToUpper(log.Level))
 	into.SetSeverityNumber(plog.SeverityNumber(1 + severitiesPerLevel*slices.Index(signal.Levels, log.Level)))
 
-	attributes := log.Fields
-	switch {
-	case isGenAIEvent(log):
+	if body, attributes, ok := asGenAIEvent(log); ok {
 		into.SetEventName(log.Message)
-	case len(log.Input)+len(log.Output) > 0:
-		into.SetEventName(detailsEvent)
-		attributes = slices.Clip(attributes).With("gen_ai.input.messages", log.Input).With("gen_ai.output.messages", log.Output)
-		fallthrough
-	default:
-		into.Body().SetStr(log.Message)
+		putValue(into.Body(), body)
+		putObject(into.Attributes(), attributes)
+		return
 	}
-	putObject(into.Attributes(), attributes)
+	if len(log.Input)+len(log.Output) > 0 {
+		into.SetEventName(detailsEvent)
+	}
+	into.Body().SetStr(log.Message)
+	putObject(into.Attributes(), slices.Clip(log.Fields).With("gen_ai.input.messages", log.Input).With("gen_ai.output.messages", log.Output))
 }
 
-// isGenAIEvent reports whether the log's message is an event's name under which its fields alone give its messages.
-func isGenAIEvent(log *signal.Log) bool {
+// asGenAIEvent undoes the joining of an event's body and attributes into fields. The
+// seam is not stored, so it looks for one at which the event gives the log's messages.
+func asGenAIEvent(log *signal.Log) (body value.Value, attributes value.Object, ok bool) {
+	const widestBody = 8
 	if !strings.HasPrefix(log.Message, "gen_ai.") || strings.Contains(log.Message, " ") {
-		return false
+		return nil, nil, false
 	}
-	read := signal.Log{Fields: log.Fields}
-	conventions.NewMapper().Log(&read, log.Message, nil)
 	same := func(a, b value.Array) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
-	return same(read.Input, log.Input) && same(read.Output, log.Output)
+	mapper := conventions.NewMapper()
+	for seam := range min(len(log.Fields), widestBody) + 1 {
+		if attributes = log.Fields[seam:]; seam > 0 {
+			body = log.Fields[:seam:seam]
+		}
+		read := signal.Log{Fields: attributes}
+		if mapper.Log(&read, log.Message, body); same(read.Input, log.Input) && same(read.Output, log.Output) {
+			return body, attributes, true
+		}
+	}
+	return nil, nil, false
 }

@@ -1,7 +1,6 @@
 package forward
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -154,15 +153,17 @@ func (r *rig) closeWithin(d time.Duration) {
 // wantRequests compares the names of each request's spans, as in "1 2, 3".
 func (r *rig) wantRequests(t *testing.T, want string) {
 	t.Helper()
-	var got [][]byte
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var got []string
 	for _, request := range r.requests {
 		var names []string
 		for _, s := range request.signals {
 			names = append(names, s.(*signal.Span).Name)
 		}
-		got = append(got, []byte(strings.Join(names, " ")))
+		got = append(got, strings.Join(names, " "))
 	}
-	if text := string(bytes.Join(got, []byte(", "))); text != want {
+	if text := strings.Join(got, ", "); text != want {
 		t.Errorf("the requests held %q, want %q", text, want)
 	}
 }

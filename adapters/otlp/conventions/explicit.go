@@ -93,5 +93,9 @@ func (r *reading) takeForwarded() (fields value.Object, ok bool) {
 			fields = append(fields, value.Member{Key: strings.TrimPrefix(attribute.Key, "mcpd."), Value: attribute.Value})
 		}
 	}
+	for s := range r.slots { // correlation and metadata are still to be read
+		r.slots[s] = slices.DeleteFunc(r.slots[s], func(c candidate) bool { return !r.consumed[c.index] })
+	}
+	r.facts.user = ""
 	return fields, true
 }
