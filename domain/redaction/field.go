@@ -31,15 +31,19 @@ var (
 // field deals with the ':' or '=' at i and returns where to go on.
 func (s *scanner) field(i int) int {
 	f, found := s.fieldAt(i)
+	if (!found || strings.HasSuffix(f.name, `\`) || strings.HasPrefix(f.name, "u002")) && s.mayEndRuledName(i) {
+		s.suspects++
+	}
 	if !found {
 		return i + 1
 	}
 	c := s.enclosingClass().member(s.names.classify(f.name))
 	if c&ruled != 0 {
-		if s.how == everything && s.hasLiteralValue(f) {
+		s.suspects++
+		if s.how >= rulesOnly && s.hasLiteralValue(f) {
 			return s.matched(f, c, 0)
 		}
-		if f.assigned && s.detects(Secrets) {
+		if f.assigned && s.how != rulesOnly && s.detects(Secrets) {
 			return s.pair(f)
 		}
 		c, s.ruledValueStart = c&^ruled|aboutUser, f.valueStart

@@ -6,9 +6,31 @@ import "strings"
 // the search for names, it takes everything that it meets for data.
 func (s *scanner) matched(f field, c class, depth int) int {
 	if c&dropped != 0 {
-		return s.drop(f.start, skipValue(s.text, f.valueStart))
+		end := skipValue(s.text, f.valueStart)
+		for l, found := f.continuation(s.text, end); found; l, found = f.continuation(s.text, end) {
+			end = l.end
+		}
+		return s.drop(f.start, end)
 	}
-	return s.concealValue(f.valueStart, c, f.valueQuote(), depth)
+	end := s.concealValue(f.valueStart, c, f.valueQuote(), depth)
+	for l, found := f.continuation(s.text, end); found; l, found = f.continuation(s.text, end) {
+		s.concealLiteral(l, l.decode(s.text), masked)
+		end = l.end
+	}
+	return end
+}
+
+// continuation reads the next part of f's value after the one that ends at i: Python's pprint writes a long string as adjacent literals.
+func (f field) continuation(text string, i int) (literal, bool) {
+	start := spaces.skip(text, i)
+	quote := openingQuote(text, start)
+	if !f.listed || quote < 0 || start == i || !isQuote(at(text, i-1)) {
+		return literal{}, false
+	}
+	if after(text, literalAt(text, quote).end) == ':' {
+		return literal{}, false // the next name
+	}
+	return secretLiteralAt(text, quote), true
 }
 
 func (s *scanner) concealValue(i int, c class, quote byte, depth int) int {

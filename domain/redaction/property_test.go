@@ -107,12 +107,40 @@ func TestPlantedValuesNeverSurviveAPrefixOrACut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom([]func(value.Value) string{encode, repr}).Draw(t, "notation")(value.Array{plantedDocument(t)})
 		text = text[:len(text)-rapid.IntRange(0, len(text)).Draw(t, "cut")]
-		// A quote right before structure reads as a string around it, and then its escapes mean something else.
-		text = rapid.SampledFrom(strayQuotes).Draw(t, "prefix") + "so " + text
-		if stored := redactText(standard, text); strings.Contains(stored, planted) {
-			t.Fatalf("%s is stored as %s", text, stored)
-		}
+		text = rapid.SampledFrom(strayQuotes).Draw(t, "prefix") + rapid.SampledFrom([]string{"", "so "}).Draw(t, "gap") + text
+		checkHidden(t, text)
 	})
+}
+
+func TestPlantedValuesNeverSurviveDamageAtAnyLayer(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		v, text := plantedDocument(t), ""
+		for range rapid.IntRange(1, 4).Draw(t, "layers") {
+			text = rapid.SampledFrom([]func(value.Value) string{encode, repr, call}).Draw(t, "notation")(bury(t, v, false))
+			if rapid.Bool().Draw(t, "cut") {
+				text = text[:rapid.IntRange(strings.Index(text, planted)+len(planted), len(text)).Draw(t, "length")]
+			}
+			text = rapid.SampledFrom(strayQuotes).Draw(t, "prefix") + strings.ToValidUTF8(text, "")
+			v = value.String(text)
+		}
+		checkHidden(t, text)
+	})
+}
+
+func call(v value.Value) string { return "R(n=3, o=" + repr(v) + ")" }
+
+// checkHidden tries text as it is and within JSON.
+func checkHidden(t *rapid.T, text string) {
+	r := rapid.SampledFrom([]*redaction.Redactor{standard, detecting}).Draw(t, "redactor")
+	for _, sent := range []string{text, "[" + quote(text) + "]"} {
+		stored := redactText(r, sent)
+		if strings.Contains(stored, planted) || json.Valid([]byte(sent)) && !json.Valid([]byte(stored)) {
+			t.Fatalf("%s is stored as %s", sent, stored)
+		}
+		if again := redactText(r, stored); again != stored {
+			t.Fatalf("%s becomes %s on a second pass", stored, again)
+		}
+	}
 }
 
 func TestNothingMatchedNothingChanged(t *testing.T) {
@@ -120,6 +148,10 @@ func TestNothingMatchedNothingChanged(t *testing.T) {
 		document := bury(t, value.String(noise.Draw(t, "text")), true)
 		if stored := standard.Value(document); encode(stored) != encode(document) {
 			t.Fatalf("%s is stored as %s", encode(document), encode(stored))
+		}
+		text := rapid.SampledFrom(strayQuotes).Draw(t, "prefix") + call(document)
+		if stored := redactText(standard, text); stored != text {
+			t.Fatalf("%s is stored as %s", text, stored)
 		}
 	})
 }

@@ -7,7 +7,8 @@ const maxLayers = 32
 
 // scanner finds the edits that one layer of a string needs. It has no grammar to fall out of step
 // with: it looks for a name before each ':' and '=' (field.go), rewrites what a rule matched
-// (matched.go), and hands the decoded content of each literal to a scanner of its own.
+// (matched.go), and hands the decoded content of each literal to a scanner of its own. Where
+// the text can be read in other ways too, it adds what those match (readings.go).
 type scanner struct {
 	*pass
 	text   string
@@ -23,6 +24,9 @@ type scanner struct {
 	valueStart      int                 // where the value of the last name starts
 	valueClass      class
 	ruledValueStart int // the same, for the last name that a rule matched
+
+	suspected                 []literal // the layers opened in which a rule matched a name, in order
+	formChecked, isWellFormed bool
 }
 
 // shortText is the length up to which one look at each byte is quicker than several searches.
@@ -38,7 +42,7 @@ func (p *pass) worthScanning(text string, how reach) bool {
 	switch {
 	case how == boundOnly || text == "":
 		return false
-	case len(p.detectors) > 0:
+	case len(p.detectors) > 0 && how != rulesOnly:
 		return true
 	case how == detectorsOnly:
 		return false
@@ -60,11 +64,17 @@ func (p *pass) scan(text string, c class, how reach, layer int) []edit {
 		}
 		return []edit{{0, len(text), depthMarker}}
 	}
+	if layer == 0 {
+		p.spare = rereadings*len(text) + spareRereading
+	} else if how == rulesOnly {
+		p.spare -= len(text)
+	}
 	if text[0] != '{' {
 		c &^= userKey // what a chat turn quotes is not an id
 	}
 	s := scanner{pass: p, text: text, how: how, layer: layer, indent: min(spaces.skip(text, 0), len(text)-1), valueStart: -1, ruledValueStart: -1}
 	s.classes[0] = c
+	suspects := p.suspects
 	for i := syntax.find(text, 0); i < len(text); i = syntax.find(text, i) {
 		switch text[i] {
 		case ':', '=':
@@ -84,6 +94,9 @@ func (p *pass) scan(text string, c class, how reach, layer int) []edit {
 		}
 	}
 	s.claim(len(text), len(text))
+	if how >= rulesOnly && p.suspects != suspects && !s.wellFormed() {
+		return s.withOtherReadings()
+	}
 	return s.edits
 }
 
@@ -98,7 +111,7 @@ func (s *scanner) classAt(i int) class {
 
 // claim takes the text from start to end out of further scanning. What was passed over before it is free text.
 func (s *scanner) claim(start, end int) {
-	if len(s.detectors) > 0 && s.done < start {
+	if len(s.detectors) > 0 && s.how != rulesOnly && s.done < start {
 		s.detect(s.done, start)
 	}
 	s.done = end
@@ -173,7 +186,7 @@ func (s *scanner) isLayer(start int, l literal) bool {
 	case strings.Contains(raw, `\`+string(rune(l.quote))) || strings.Contains(raw, `\u002`):
 	case openers[at(raw, 0)] || isQuote(at(raw, 0)) || precedesValue[before(s.text, start)] && (s.brackets > 0 || before(s.text, start) == '='):
 		// A stray quote would be closed by one that lies within the structure after it.
-		if !l.cutOff() && strings.Count(raw, "{")+strings.Count(raw, "[") > strings.Count(raw, "}")+strings.Count(raw, "]") {
+		if !l.cutOff() && strings.Count(raw, "{")+strings.Count(raw, "[") > strings.Count(raw, "}")+strings.Count(raw, "]") && !s.wellFormed() {
 			return false
 		}
 	default:
@@ -225,7 +238,19 @@ func (s *scanner) descend(l literal, c class) {
 	if !s.worthScanning(s.text[l.from:l.to], s.how) {
 		return
 	}
-	edits := s.scan(l.decode(s.text), c, s.how, s.layer+1)
+	suspects := s.suspects
+	s.edits = append(s.edits, s.layerEdits(l, c, s.how)...)
+	if s.suspects != suspects {
+		s.suspected = append(s.suspected, l)
+	}
+}
+
+// layerEdits scans the content of l, and returns edits of the text around it.
+func (s *scanner) layerEdits(l literal, c class, how reach) []edit {
+	edits := s.scan(l.decode(s.text), c, how, s.layer+1)
+	if s.unsettled && len(edits) > 0 {
+		return []edit{{l.from, l.to, maskMarker}}
+	}
 	l.lift(s.text, edits)
-	s.edits = append(s.edits, edits...)
+	return edits
 }

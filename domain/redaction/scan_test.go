@@ -1,6 +1,7 @@
 package redaction_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -47,6 +48,7 @@ func TestPythonAndJavaScriptInStrings(t *testing.T) {
 		"JSON holding a repr": {`{"out": "{'token': 'a\\', \"b'}"}`, `{"out": "{'token': '[redacted]'}"}`},
 		"dropped argument":    {`f(a=1, internal=[1, 2])`, `f(a=1)`},
 		"unquoted keys":       {`{ apiKey: 'a', userId: 7, headers: { cookie: "b" } }`, `{ apiKey: '[redacted]', userId: "#<7>", headers: { cookie: "[redacted]" } }`},
+		"adjacent literals":   {"{'token': 'a '\n 'b', 'internal': 'c '\n 'd', 'n': 1}", "{'token': '[redacted]'\n '[redacted]', 'n': 1}"},
 		"an unescaped quote":  {`password='it's mine' n=1`, `password='[redacted]' n=1`},
 	}.asTexts(t, standard)
 }
@@ -66,15 +68,47 @@ func TestStrayQuotesHideNothing(t *testing.T) {
 	cs.asTexts(t, standard)
 }
 
+func TestCutOffStructureInAPythonLiteral(t *testing.T) {
+	cases{
+		"escaped quotes":      {`R(o='{"api_key": "a \\"b\\" hunter2xyz')`, `R(o='{"api_key": "[redacted]')`},
+		"two layers":          {`R(o='"{\\"api_key\\": \\"hunter2xyz')`, `R(o='"{\\"api_key\\": \\"[redacted]')`},
+		"a brace in a value":  {`R(o='"{\\"api_key\\": \\"{ hunter2xyz\\"}"')`, `R(o='"{\\"api_key\\": \\"[redacted]\\"}"')`},
+		"its neighbours stay": {`R(o='{"user_id": "a\\\\b', n='c')`, `R(o='{"user_id": "#<a\b>', n='c')`},
+	}.asTexts(t, standard)
+}
+
+func TestEitherReadingIsRedacted(t *testing.T) {
+	cases{
+		"the quote is stray":          {`'{"token": "a\\\" c"}`, `'{"token": "[redacted]"}`},
+		"the quote opens a string":    {`see 'the {"token": "a\\" c"}`, `see 'the {"token": "[redacted]"}`},
+		"closed within the value":     {`x="[{'token': 'a]}]", b'}]`, `x="[{'token': '[redacted]'}]`},
+		"the likelier digest":         {`o='{"user_id": "a\\\\b"}'`, `o='{"user_id": "#<a\b>"}'`},
+		"a digest of the whole":       {`'{"user_id": "a\\" c"}`, `'{"user_id": "#<a" c>"}`},
+		"a drop":                      {`see 'the {"internal": "a\\" c", "n": 1}`, `see 'the {"n": 1}`},
+		"JSON has only one reading":   {`["{'token': 'a", "b'}"]`, `["{'token': '[redacted]", "b'}"]`},
+		"a name in an unopened layer": {`"It's '{\\'token\\': \\'abc`, `"It's '{\\'token\\': \\'[redacted]`},
+		"quotes as \\u0022":           {`"It's '{\\u0022token\\u0022: \\u0022abc`, `"It's '{\\u0022token\\u0022: \\u0022[redacted]`},
+		"a label's quote":             {`x="token=", b" n=1`, `x="token="[redacted]" n=1`},
+	}.asTexts(t, standard)
+}
+
+func TestTooManyReadingsFailClosed(t *testing.T) {
+	text := `{"n":1,"a":` + quote(strings.Repeat(`token=[`, 5000)+"abc") + `}`
+	if got := redactText(standard, text); strings.Contains(got, "abc") || !strings.HasPrefix(got, `{"n":1,`) || !json.Valid([]byte(got)) {
+		t.Errorf("stored %.200s", got)
+	}
+}
+
 func TestProseIsLeftAlone(t *testing.T) {
 	cases{
-		"a label":       {"Password: ask Ann. Email: [your address]. Phone: 555 1234"},
-		"a quotation":   {`The "secret": nobody knew.`},
-		"apostrophes":   {`the users' password list and the dogs': 5`},
-		"a transcript":  {"User: \"hello\"\nAssistant: \"hi\""},
-		"code":          {"login(token=token)\nif password == 'x':\n  pass"},
-		"a bare pair":   {"https://example.com/?token=abc&user=ann"},
-		"a name's text": {`["password", "token"]`},
+		"a label":        {"Password: ask Ann. Email: [your address]. Phone: 555 1234"},
+		"a quotation":    {`The "secret": nobody knew.`},
+		"apostrophes":    {`the users' password list and the dogs': 5`},
+		"a transcript":   {"User: \"hello\"\nAssistant: \"hi\""},
+		"code":           {"login(token=token)\nif password == 'x':\n  pass"},
+		"labels in code": {"x = 'a'\np = input(\"Password: \")\nlog(\"token=\" + t + \" ok\")\nq = \"Email: \"\nr = 1"},
+		"a bare pair":    {"https://example.com/?token=abc&user=ann"},
+		"a name's text":  {`["password", "token"]`},
 	}.asTexts(t, standard)
 }
 
@@ -91,6 +125,7 @@ func TestTooManyLayersFailClosed(t *testing.T) {
 var hostileRuns = []string{
 	`"`, `'`, `\`, `\"`, `\":`, `{`, `["`, `['["`, `":`, `a=`, ` :`, `token:`, `token=[`, `token="a"b`, `token=<`,
 	`{internal:[]`, `"a"a`, `=\'`, `eyJ-`, `a@`, `://`, `4444 `, `Bearer `, `-----BEGIN `,
+	`'\\"token\\":`, `"'token':'\\`, `("token=")'`, `,token='a' 'b'`, `,token='a' "b`,
 }
 
 // The runs are long enough that quadratic work would outlast the test run.

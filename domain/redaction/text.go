@@ -23,6 +23,7 @@ type reach uint8
 const (
 	boundOnly reach = iota
 	detectorsOnly
+	rulesOnly // for a reading other than the likeliest
 	everything
 )
 
@@ -86,10 +87,13 @@ func (p *pass) rewrite(text string, c class, how reach) string {
 }
 
 // settle edits text until there is nothing left to edit. Once is enough for well-formed text, but
-// among stray quotes an edit can change how the rest reads. Text that does not settle is masked whole.
+// among stray quotes an edit can change how the rest reads. Text that does not settle loses the
+// strings within it that keep changing, which leaves JSON valid, and failing that is masked whole.
 func (p *pass) settle(text string, c class, how reach) string {
-	for range maxRounds {
+	for round := range maxRounds {
+		p.unsettled = round >= maxRounds-2
 		edits := p.scan(text, c, how, 0)
+		p.unsettled = false
 		if len(edits) == 0 {
 			return text
 		}

@@ -17,6 +17,10 @@ type pass struct {
 	users              knownUsers
 	mac                hash.Hash
 	lastID, lastDigest string
+
+	suspects  int  // counts the names in strings that a rule matched, with a value or without
+	spare     int  // how many more bytes the other readings of the current string may take
+	unsettled bool // the current string keeps changing, so a layer that needs an edit is masked whole
 }
 
 func (p *pass) value(v value.Value, c class, depth int) (value.Value, bool) {
