@@ -41,21 +41,41 @@ func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
 	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
 		return err
 	}
+	// No file gets its name until all are whole, so that half a backup cannot pass for one.
 	for _, file := range files {
+		_ = os.Remove(c.partial(file)) // left by a backup that was killed
+		defer os.Remove(c.partial(file))
 		if err := c.copy(ctx, file); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if err := os.Rename(c.partial(file), c.target(file)); err != nil {
 			return err
 		}
 		fmt.Printf("Copied %s to %s (%.1f MiB).\n", file, c.target(file), float64(sizeOf(c.target(file)))/(1<<20))
 	}
-	return nil
+	return syncFolder(c.Dir)
 }
+
+// syncFolder keeps a power cut from undoing a rename.
+func syncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_ = folder.Sync() // not every system can sync a folder
+	return folder.Close()
+}
+
+func (c *backupCommand) partial(file string) string { return c.target(file) + ".partial" }
 
 func (c *backupCommand) target(file string) string { return filepath.Join(c.Dir, filepath.Base(file)) }
 
 func (c *backupCommand) copy(ctx context.Context, file string) error {
-	partial, total := c.target(file)+".partial", sizeOf(file)+sizeOf(file+"-wal")
+	partial, total := c.partial(file), sizeOf(file)+sizeOf(file+"-wal")
 	bar, done := cli.Progress(filepath.Base(file), total), make(chan error, 1)
-	go func() { done <- sqlstore.Backup(ctx, file, partial, c.target(file)) }()
+	go func() { done <- sqlstore.Backup(ctx, file, partial) }()
 	for ticks := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case <-ticks:

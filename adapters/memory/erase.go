@@ -65,17 +65,23 @@ func (p *project) remove(ctx context.Context, target erasure.Target, before port
 		return erasure.Finding{}, err
 	}
 	maps.DeleteFunc(p.spans, func(traceID string, _ map[string]*signal.Span) bool { return target.TraceIDs[traceID] })
-	maps.DeleteFunc(p.records, func(_ recordKey, r signal.Record) bool { return target.Covers(r) })
-	p.dropUnusedLinks()
+	touched := maps.Clone(target.TraceIDs)
+	for key, record := range p.records {
+		if target.Covers(record) {
+			touched[record.Base().TraceID] = true
+			delete(p.records, key)
+		}
+	}
+	p.dropUnusedLinks(touched)
 	return finding, nil
 }
 
-func (p *project) dropUnusedLinks() {
-	used := map[string]bool{}
+// dropUnusedLinks spares traces that the removal did not touch: an import restores links before their records.
+func (p *project) dropUnusedLinks(touched map[string]bool) {
 	for _, record := range p.records {
-		used[record.Base().TraceID] = true
+		delete(touched, record.Base().TraceID)
 	}
-	maps.DeleteFunc(p.subjects, func(traceID string, _ map[string]bool) bool { return p.spans[traceID] == nil && !used[traceID] })
+	maps.DeleteFunc(p.subjects, func(traceID string, _ map[string]bool) bool { return p.spans[traceID] == nil && touched[traceID] })
 }
 
 // FindSubject implements ports.SubjectFinder.
@@ -125,8 +131,14 @@ func (s *Store) Census(_ context.Context, in tenancy.Project, hashed bool) (eras
 		}
 		row(record.Base().Correlation[signal.UserID], author)
 	}
-	for _, named := range p.subjects {
-		census.Attributed = census.Attributed || len(named) > 0
+	for traceID, named := range p.subjects {
+		onlyLinked := maps.Clone(named)
+		for _, span := range p.spans[traceID] {
+			delete(onlyLinked, span.Correlation[signal.UserID])
+		}
+		for user := range onlyLinked {
+			row(user)
+		}
 	}
 	return census, nil
 }

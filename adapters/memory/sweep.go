@@ -15,8 +15,10 @@ import (
 func (s *Store) Sweep(_ context.Context, in tenancy.Project, cutoff time.Time) (counts erasure.Counts, _ error) {
 	p, leave := s.enter(in)
 	defer leave()
+	touched := map[string]bool{}
 	for key, record := range p.records {
 		if erasure.AgesFrom(record).Before(cutoff) {
+			touched[record.Base().TraceID] = true
 			counts.Count(key.kind)
 			delete(p.records, key)
 		}
@@ -25,6 +27,7 @@ func (s *Store) Sweep(_ context.Context, in tenancy.Project, cutoff time.Time) (
 		if !w.ReceivedAt.Before(cutoff) {
 			continue
 		}
+		touched[w.ID] = true
 		counts.Traces++
 		counts.Spans += w.SpanCount
 		for _, record := range p.records {
@@ -34,7 +37,7 @@ func (s *Store) Sweep(_ context.Context, in tenancy.Project, cutoff time.Time) (
 		}
 		delete(p.spans, w.ID)
 	}
-	p.dropUnusedLinks()
+	p.dropUnusedLinks(touched)
 	return counts, nil
 }
 
@@ -71,8 +74,8 @@ func (s *Store) Marks(_ context.Context, in tenancy.Project) iter.Seq2[erasure.M
 func (s *Store) RestoreMarks(_ context.Context, in tenancy.Project, marks []erasure.Mark) error {
 	p, leave := s.enter(in)
 	defer leave()
-	put(&s.projects, p.name, p)
 	for _, m := range marks {
+		put(&s.projects, p.name, p)
 		switch m.Kind {
 		case erasure.KeyMark:
 			put(&p.forms, m.Form, true)

@@ -44,6 +44,9 @@ func (s *Store) Marks(ctx context.Context, project tenancy.Project) iter.Seq2[er
 // RestoreMarks implements ports.Ledger.
 func (s *Store) RestoreMarks(_ context.Context, project tenancy.Project, marks []erasure.Mark) error {
 	return s.writer.do(func(tx *writeTx) (err error) {
+		if len(marks) > 0 {
+			err = tx.noteProject(project, nil)
+		}
 		for i := 0; i < len(marks) && err == nil; i++ {
 			switch m := marks[i]; m.Kind {
 			case erasure.KeyMark:

@@ -64,7 +64,14 @@ func runOf(m *signal.Metric) string {
 func writeRecords(tx *writeTx, records []packedRecord) error {
 	for i := range records {
 		r := &records[i]
+		left, err := column[string](tx.session, "SELECT trace_id FROM records WHERE project = ? AND kind = ? AND id = ? AND trace_id <> ?", r.Project, r.kind, r.ID, r.TraceID)
+		if err != nil {
+			return err
+		}
 		seq, err := first[single[int64]](tx.session, putRecord, append(r.fields(), r.label, r.score, &r.author, &r.stream)...)
+		if err == nil && len(left) > 0 {
+			err = tx.dropUnusedLinks(r.Project, left[0])
+		}
 		if err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func (r Report) outcome() []string {
 		return []string{"Nothing in this project is attributed to anyone, so no row could match; its payloads may still mention the person."}
 	}
 	sentences := []string{"No stored identifier matched under the keys searched. This does not show that nothing about the person is held."}
-	if r.UnsearchedKeys() == 0 && r.OtherForm == 0 && !slices.Contains(r.Forms, redaction.PrehashedForm) {
+	if r.UnsearchedKeys() == 0 && !slices.Contains(r.Forms, redaction.PrehashedForm) {
 		sentences = append(sentences, "No rows were written under another key.")
 	}
 	return sentences

@@ -18,5 +18,8 @@ func (t Target) Covers(s signal.Signal) bool {
 	c := s.Base()
 	feedback, isFeedback := s.(*signal.Feedback)
 	return t.TraceIDs[c.TraceID] || c.TraceID == "" && t.SpanIDs[c.SpanID] ||
-		slices.Contains(t.Identifiers, c.Correlation[signal.UserID]) || isFeedback && slices.Contains(t.Identifiers, feedback.AuthorID)
+		t.names(c.Correlation[signal.UserID]) || isFeedback && t.names(feedback.AuthorID)
 }
+
+// names is never true of the empty id, which every anonymous signal has.
+func (t Target) names(id string) bool { return id != "" && slices.Contains(t.Identifiers, id) }

@@ -17,15 +17,18 @@ import (
 type AuditLog interface {
 	ports.AuditWriter
 	ports.AuditReader
+	ports.AuditRestorer
 }
 
 // Audit holds an audit log to the comments of its ports. open returns an empty log, and closes it when the test ends.
 func Audit(t *testing.T, open func(*testing.T) AuditLog) {
-	for name, run := range auditCases {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			run(t, auditor{open(t), fx.Project("shop")})
-		})
+	for _, cases := range []map[string]func(*testing.T, auditor){auditCases, auditRestoreCases} {
+		for name, run := range cases {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				run(t, auditor{open(t), fx.Project("shop")})
+			})
+		}
 	}
 }
 

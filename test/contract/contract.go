@@ -16,6 +16,10 @@ type Store interface {
 	ports.RecordReader
 	ports.TotalsReader
 	ports.Catalog
+	ports.SubjectFinder
+	ports.Remover
+	ports.Sweeper
+	ports.Ledger
 }
 
 // Signals holds a store to the comments of its ports. open returns an empty store, and closes it when the test ends.
@@ -32,6 +36,10 @@ func Signals(t *testing.T, open func(*testing.T) Store) {
 		"groups":      groupCases,
 		"projects":    projectCases,
 		"concurrency": concurrencyCases,
+		"erasure":     erasureCases,
+		"census":      censusCases,
+		"sweeps":      sweepCases,
+		"ledger":      ledgerCases,
 	} {
 		t.Run(topic, func(t *testing.T) {
 			for name, run := range cases {

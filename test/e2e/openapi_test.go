@@ -57,7 +57,7 @@ func TestEveryJSONAnswerFitsItsDeclaredSchema(t *testing.T) {
 	}
 	queries := map[any][]string{
 		"listTraces": {"previews=true", "limit=1"}, "getMetricSeries": {"name=orders&group_by=shop", "name=wait", "name=load"},
-		"getAnalytics": {"", "group_by=model", "group_by=user_id"},
+		"getAnalytics": {"", "group_by=model", "group_by=user_id"}, "exportSubject": {"counts_only=true"},
 	}
 	fill := strings.NewReplacer("{trace_id}", traceID(1), "{user_id}", "bob")
 
