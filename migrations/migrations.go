@@ -27,3 +27,8 @@ func Scripts(schema, dialect string) ([]string, error) {
 	}
 	return scripts, nil
 }
+
+// TooNew is the error for a store whose format is later than the last one known.
+func TooNew(stored, known int) error {
+	return fmt.Errorf("a newer mcpd wrote it (format %d; this one reads up to %d); upgrade mcpd", stored, known)
+}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -54,12 +55,7 @@ func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Bat
 	if batch.Len() > 0 {
 		put(&s.projects, p.name, p)
 	}
-	var refused map[string]bool
-	for s := range batch.All() {
-		if c := s.Base(); c.ReceivedAt.Before(p.erased[c.TraceID]) {
-			put(&refused, c.TraceID, true)
-		}
-	}
+	refused := erasure.Refusals(p.erased).Of(batch)
 	for _, form := range batch.Forms() {
 		put(&p.forms, form, true)
 	}

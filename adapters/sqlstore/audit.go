@@ -2,8 +2,10 @@ package sqlstore
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"path/filepath"
@@ -11,13 +13,14 @@ import (
 
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
 
 // AuditLog implements the audit ports.
 type AuditLog struct {
 	db     *database
-	writer string // one for the file, whose write lock already puts writers in line
+	writer string // the one write connection puts its rows in line
 }
 
 // AuditPath is where the audit log of a data file lives: mcpd.audit.db beside mcpd.db.
@@ -39,7 +42,16 @@ func OpenAuditLog(ctx context.Context, path string) (*AuditLog, error) {
 	return log, nil
 }
 
-// Close closes the file.
+// OpenPostgresAuditLog connects to a Postgres database, and makes or upgrades its tables. It starts chains of its own.
+func OpenPostgresAuditLog(ctx context.Context, url string) (*AuditLog, error) {
+	db, err := openPostgres(ctx, url, "audit", 2)
+	if err != nil {
+		return nil, err
+	}
+	return &AuditLog{db: db, writer: strings.ToLower(rand.Text()[:12])}, nil
+}
+
+// Close lets go of the database.
 func (l *AuditLog) Close() error { return l.db.close() }
 
 type headRow struct{ audit.Head }
@@ -52,10 +64,10 @@ type auditRow struct{ audit.Row }
 
 var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome"}
 
-// auditSelection adds the row's traces to its columns.
-var auditSelection = auditColumns.of("a") + `, (SELECT nullif(json_group_array(trace_id ORDER BY trace_id), '[]')
-	FROM audit_traces t WHERE (t.project, t.writer, t.seq) = (a.project, a.writer, a.seq))`
+// auditPosition restates the ID of audit.Row.Position.
+const auditPosition = "a.writer || '/' || substr('0000000000000000000' || a.seq, length(CAST(a.seq AS TEXT)) + 1)"
 
+// fields are those of auditColumns, and the row's traces.
 func (r *auditRow) fields() []any {
 	return []any{
 		&r.Project, &r.Writer, &r.Seq, &r.Hash, (*nanos)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, &r.Outcome,
@@ -66,7 +78,7 @@ func (r *auditRow) fields() []any {
 // AppendAudit implements ports.AuditWriter.
 func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
 	var row auditRow
-	err := inSession(ctx, l.db.writer, func(s *session) error {
+	err := l.db.write(ctx, func(s *session) error {
 		head, err := appendPoint(s, project, l.writer)
 		if err != nil {
 			return err
@@ -83,11 +95,11 @@ func (r *auditRow) insert(s *session) error {
 		return err
 	}
 	if len(r.TraceIDs) > 0 {
-		if _, err := s.exec("INSERT INTO audit_traces SELECT ?, ?, ?, value FROM json_each(?)", r.Project, r.Writer, r.Seq, asJSON[[]string]{&r.TraceIDs}); err != nil {
+		if _, err := s.exec("INSERT INTO audit_traces SELECT ?, ?, ?, value FROM ("+s.valuesOf("?")+") served", r.Project, r.Writer, r.Seq, asJSON[[]string]{&r.TraceIDs}); err != nil {
 			return err
 		}
 	}
-	_, err := s.exec("INSERT OR REPLACE "+headColumns.into("audit_heads"), (&headRow{r.Head}).fields()...)
+	_, err := s.exec("INSERT "+headColumns.into("audit_heads")+" ON CONFLICT (project, writer) DO UPDATE SET seq = excluded.seq, hash = excluded.hash", (&headRow{r.Head}).fields()...)
 	return err
 }
 
@@ -111,7 +123,7 @@ func appendPoint(s *session, project tenancy.Project, writer string) (*headRow, 
 
 // ListAudit implements ports.AuditReader.
 func (l *AuditLog) ListAudit(ctx context.Context, project tenancy.Project, f audit.Filter, paging filter.Paging) (filter.Page[audit.Row], error) {
-	rows, err := l.rows(ctx, func(q selection) {
+	rows, err := l.rows(ctx, func(s *session, q selection) {
 		scope{project: project.Name(), fromIndex: f.Targets != nil}.restrict(q, "a")
 		q.within("a.at", f.Window)
 		if f.Seq != 0 {
@@ -123,13 +135,17 @@ func (l *AuditLog) ListAudit(ctx context.Context, project tenancy.Project, f aud
 		q.whereIs("a.action", f.Action)
 		q.whereIs("a.outcome", string(f.Outcome))
 		if f.Targets != nil {
-			targets, _ := json.Marshal(f.Targets) // strings always marshal
+			cleaned := make([]string, len(f.Targets))
+			for i, target := range f.Targets {
+				cleaned[i] = signal.CleanText(target)
+			}
+			targets, _ := json.Marshal(cleaned) // strings always marshal
 			q.where(`(a.project, a.writer, a.seq) IN (
-				SELECT project, writer, seq FROM audit WHERE project = ? AND target IN (SELECT value FROM json_each(?))
-				UNION SELECT project, writer, seq FROM audit_traces WHERE project = ? AND trace_id IN (SELECT value FROM json_each(?)))`,
+				SELECT project, writer, seq FROM audit WHERE project = ? AND target IN (`+s.valuesOf("?")+`)
+				UNION SELECT project, writer, seq FROM audit_traces WHERE project = ? AND trace_id IN (`+s.valuesOf("?")+`))`,
 				project.Name(), string(targets), project.Name(), string(targets))
 		}
-		q.page("a.at", "printf('%s/%019d', a.writer, a.seq)", paging.After, paging.Limit+1)
+		q.page("a.at", auditPosition, paging.After, paging.Limit+1)
 	})
 	return filter.PageOf(rows, paging.Limit, audit.Row.Position), err
 }
@@ -156,17 +172,18 @@ func (l *AuditLog) AuditChain(ctx context.Context, project tenancy.Project, writ
 		if last != nil {
 			after = last.Seq
 		}
-		return l.rows(ctx, func(q selection) {
+		return l.rows(ctx, func(_ *session, q selection) {
 			q.where("a.project = ? AND a.writer = ? AND a.seq > ?", project.Name(), writer, after)
 			q.OrderExpr("a.seq").Limit(int64(limit))
 		})
 	})
 }
 
-func (l *AuditLog) rows(ctx context.Context, narrow func(selection)) ([]audit.Row, error) {
+func (l *AuditLog) rows(ctx context.Context, narrow func(*session, selection)) ([]audit.Row, error) {
 	return read(ctx, l.db, func(s *session) (rows []audit.Row, err error) {
-		q := s.selectFrom("audit a", auditSelection)
-		narrow(q)
+		q := s.selectFrom("audit a", auditColumns.of("a")+", (SELECT "+fmt.Sprintf(s.spelling().jsonList, "trace_id")+
+			" FROM audit_traces t WHERE (t.project, t.writer, t.seq) = (a.project, a.writer, a.seq))")
+		narrow(s, q)
 		found, err := fetch[auditRow](s, q)
 		for _, row := range found {
 			rows = append(rows, row.Row)

@@ -11,7 +11,7 @@ import (
 func (l *AuditLog) RestoreAudit(ctx context.Context, project tenancy.Project, rows []audit.Row) (refused []int, err error) {
 	const atOnce = 200
 	for start := 0; start < len(rows) && err == nil; start += atOnce {
-		err = inSession(ctx, l.db.writer, func(s *session) error {
+		err = l.db.write(ctx, func(s *session) error {
 			for i := start; i < min(start+atOnce, len(rows)); i++ {
 				held, err := l.restore(s, project, rows[i])
 				if err != nil {

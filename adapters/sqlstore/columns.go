@@ -55,8 +55,11 @@ func (j asJSON[T]) Value() (driver.Value, error) {
 }
 
 func (j asJSON[T]) Scan(src any) error {
-	if text, ok := src.(string); ok {
+	switch text := src.(type) {
+	case string:
 		return json.Unmarshal([]byte(text), j.field)
+	case []byte:
+		return json.Unmarshal(text, j.field)
 	}
 	return nil
 }
@@ -73,3 +76,18 @@ func (l *latency) Scan(src any) error {
 }
 
 func unexpected(src any) error { return fmt.Errorf("unexpected column of type %T", src) }
+
+// driverValue takes the common fields by a short way, since a driver would reflect on each.
+func driverValue(field any) (any, error) {
+	switch field := field.(type) {
+	case *int64:
+		return *field, nil
+	case *bool:
+		return *field, nil
+	case *string:
+		return *field, nil
+	case driver.Valuer:
+		return field.Value()
+	}
+	return driver.DefaultParameterConverter.ConvertValue(field)
+}

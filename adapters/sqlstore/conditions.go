@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/domain/filter"
@@ -9,32 +10,24 @@ import (
 )
 
 // tracesWithWord selects the ids of the traces that have a word in a chunk or in a log.
-const tracesWithWord = `
-	SELECT c.trace FROM chunk_words(?) w CROSS JOIN chunks c INDEXED BY chunk_owners ON c.id = w.rowid
-	UNION ALL
-	SELECT lt.id FROM log_words(?) w CROSS JOIN records r ON r.seq = w.rowid
-		CROSS JOIN traces lt ON lt.project = r.project AND lt.trace_id = r.trace_id`
+func (s *session) tracesWithWord() string {
+	return `SELECT c.trace FROM ` + s.rowsWithWord("chunk_words") + ` w CROSS JOIN chunks c INDEXED BY chunk_owners ON c.id = w.rowid
+		UNION ALL
+		SELECT lt.id FROM ` + s.rowsWithWord("log_words") + ` w CROSS JOIN records r ON r.seq = w.rowid
+			CROSS JOIN traces lt ON lt.project = r.project AND lt.trace_id = r.trace_id`
+}
 
 // scope is the project that a query reads, and how to reach its rows.
 type scope struct {
-	project string
-	// fromIndex says that a searched word is rare enough for its hits to lead. Otherwise the
-	// query walks the list in order and stops when it has a page. SQLite cannot tell which is better.
-	fromIndex bool
+	project   string
+	fromIndex bool // another index narrows far more than those that begin with the project
 }
 
-func (s *session) scopeOf(project string, text *search.Query) (scope, error) {
-	const rare = 2000
-	if text != nil {
-		for _, word := range text.Words() {
-			hits, err := first[single[int]](s, `SELECT count(*) FROM (
-				SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, matchAll(word), rare)
-			if err != nil || hits.value < rare {
-				return scope{project, true}, err
-			}
-		}
+func (s *session) scopeOf(project string, text *search.Query) (sc scope, err error) {
+	if sc.project = project; text != nil {
+		sc.fromIndex, err = s.planSearch(s, text.Words())
 	}
-	return scope{project: project}, nil
+	return sc, err
 }
 
 func (sc scope) restrict(q selection, alias string) {
@@ -44,11 +37,18 @@ func (sc scope) restrict(q selection, alias string) {
 	q.where(alias+".project = ?", sc.project)
 }
 
-// matchAll writes words as an FTS5 query. They hold no quotes, so quoting leaves no syntax in them.
-func matchAll(words ...string) string { return `"` + strings.Join(words, `" "`) + `"` }
+// whereWords adds a condition for each word of a search, which is the value of all its parameters.
+func (s *session) whereWords(q selection, text *search.Query, condition string) {
+	if len(text.Words()) == 0 {
+		q.where("FALSE")
+	}
+	for _, word := range text.Words() {
+		q.where(condition, slices.Repeat([]any{s.term(word)}, strings.Count(condition, "?"))...)
+	}
+}
 
 // whereTraces adds the conditions of filter.Traces.Admits, those on scores, and what the index knows of the text.
-func whereTraces(q selection, t string, sc scope, f filter.Traces) {
+func (s *session) whereTraces(q selection, t string, sc scope, f filter.Traces) {
 	sc.restrict(q, t)
 	q.within(t+".started_at", f.Window)
 	for field, wanted := range f.Correlation {
@@ -63,7 +63,7 @@ func whereTraces(q selection, t string, sc scope, f filter.Traces) {
 		q.where(t + ".priced_spans > 0")
 	}
 	whereMeasures(q, t, f)
-	whereWholeTrace(q, t, f)
+	s.whereWholeTrace(q, t, f)
 }
 
 // whereMeasures adds the conditions on columns that traces and spans both have.
@@ -76,9 +76,9 @@ func whereMeasures(q selection, alias string, f filter.Traces) {
 }
 
 // whereWholeTrace adds the conditions that are on the trace even when spans are listed.
-func whereWholeTrace(q selection, t string, f filter.Traces) {
+func (s *session) whereWholeTrace(q selection, t string, f filter.Traces) {
 	if f.Tag != "" {
-		q.where("EXISTS (SELECT 1 FROM json_each("+t+".tags) WHERE value = ?)", f.Tag)
+		q.where("? IN ("+s.valuesOf(t+".tags")+")", f.Tag)
 	}
 	if f.Score.IsSet() {
 		scores := q.subquery("records score INDEXED BY records_by_trace")
@@ -87,13 +87,7 @@ func whereWholeTrace(q selection, t string, f filter.Traces) {
 		between(scores, "score.value", f.Score.Value)
 		q.Where("EXISTS (?)", scores.SelectQuery)
 	}
-	if f.Text == nil {
-		return
-	}
-	if len(f.Text.Words()) == 0 {
-		q.where("FALSE")
-	}
-	for _, word := range f.Text.Words() {
-		q.where(t+".id IN ("+tracesWithWord+")", matchAll(word), matchAll(word))
+	if f.Text != nil {
+		s.whereWords(q, f.Text, t+".id IN ("+s.tracesWithWord()+")")
 	}
 }

@@ -17,3 +17,8 @@ func TestSignals(t *testing.T) {
 func TestAudit(t *testing.T) {
 	contract.Audit(t, func(t *testing.T) contract.AuditLog { return openAuditLog(t, newPath(t)) })
 }
+
+func TestSQLiteAgreesWithTheFake(t *testing.T) {
+	t.Parallel()
+	contract.AgreesWithTheFake(t, openStore(t, newPath(t)))
+}

@@ -10,13 +10,14 @@ import (
 	"github.com/mcpd/mcpd/ports"
 )
 
-const putErasedTrace = "INSERT INTO erased_traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"
+const putErasedTrace = `INSERT INTO erased_traces VALUES (?, ?, ?) ON CONFLICT (project, trace_id)
+	DO UPDATE SET until = excluded.until WHERE erased_traces.until < excluded.until`
 
 // EraseSubject implements ports.Remover, in one transaction.
 func (s *Store) EraseSubject(
 	ctx context.Context, project tenancy.Project, identifiers []string, refuseUntil time.Time, before ports.BeforeRemoval,
 ) (finding erasure.Finding, err error) {
-	err = s.writer.do(func(tx *writeTx) error {
+	err = s.writer.do(project.Name(), func(tx *writeTx) error {
 		l, err := tx.locate(project.Name(), identifiers)
 		if err != nil {
 			return err
@@ -36,7 +37,7 @@ func (s *Store) EraseSubject(
 
 // DeleteTrace implements ports.Remover, in one transaction.
 func (s *Store) DeleteTrace(ctx context.Context, project tenancy.Project, traceID string, before ports.BeforeRemoval) (counts erasure.Counts, err error) {
-	err = s.writer.do(func(tx *writeTx) error {
+	err = s.writer.do(project.Name(), func(tx *writeTx) error {
 		l, err := tx.locate(project.Name(), nil, traceID)
 		if err != nil {
 			return err

@@ -23,12 +23,12 @@ func (s *Store) Marks(ctx context.Context, project tenancy.Project) iter.Seq2[er
 		return read(ctx, s.db, func(s *session) (marks []erasure.Mark, err error) {
 			// Each kind goes on from the last mark if that was of its kind, and from its start if it comes later.
 			rows, err := all[markRow](s, `
-				SELECT * FROM (SELECT 'erased_trace', '', '', trace_id, until FROM erased_traces
-					WHERE project = ?1 AND ?2 <= 'erased_trace' AND trace_id > ?5 ORDER BY trace_id LIMIT ?6)
-				UNION ALL SELECT * FROM (SELECT 'redaction_key', form, '', '', 0 FROM identifier_forms
-					WHERE project = ?1 AND ?2 <= 'redaction_key' AND form > ?3 ORDER BY form LIMIT ?6)
-				UNION ALL SELECT * FROM (SELECT 'subject_link', '', user_id, trace_id, 0 FROM subjects
-					WHERE project = ?1 AND (user_id, trace_id) > (?4, ?5) ORDER BY user_id, trace_id LIMIT ?6)
+				SELECT * FROM (SELECT 'erased_trace' AS kind, '' AS form, '' AS user_id, trace_id, until FROM erased_traces
+					WHERE project = ?1 AND ?2 <= 'erased_trace' AND trace_id > ?5 ORDER BY trace_id LIMIT ?6) erased
+				UNION ALL SELECT * FROM (SELECT 'redaction_key' AS kind, form, '' AS user_id, '' AS trace_id, 0 FROM identifier_forms
+					WHERE project = ?1 AND ?2 <= 'redaction_key' AND form > ?3 ORDER BY form LIMIT ?6) keys
+				UNION ALL SELECT * FROM (SELECT 'subject_link' AS kind, '' AS form, user_id, trace_id, 0 FROM subjects
+					WHERE project = ?1 AND (user_id, trace_id) > (?4, ?5) ORDER BY user_id, trace_id LIMIT ?6) links
 				ORDER BY 1, 2, 3, 4 LIMIT ?6`, project.Name(), last.Kind, last.Form, last.UserID, last.TraceID, limit)
 			for _, row := range rows {
 				if row.Kind != erasure.ErasedMark {
@@ -43,7 +43,7 @@ func (s *Store) Marks(ctx context.Context, project tenancy.Project) iter.Seq2[er
 
 // RestoreMarks implements ports.Ledger.
 func (s *Store) RestoreMarks(_ context.Context, project tenancy.Project, marks []erasure.Mark) error {
-	return s.writer.do(func(tx *writeTx) (err error) {
+	return s.writer.do(project.Name(), func(tx *writeTx) (err error) {
 		if len(marks) > 0 {
 			err = tx.noteProject(project, nil)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/payload"
 	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/series"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -42,7 +43,11 @@ func (s *Store) ListRecords(ctx context.Context, project tenancy.Project, f filt
 func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filter.Records) iter.Seq2[signal.Record, error] {
 	rows := inBatches(func(last **recordRow, limit int) ([]*recordRow, error) {
 		return read(ctx, s.db, func(s *session) ([]*recordRow, error) {
-			q := s.selectRecords(scope{project: project.Name()}, f)
+			sc, err := s.scopeOf(project.Name(), f.Text)
+			if err != nil {
+				return nil, err
+			}
+			q := s.selectRecords(sc, f)
 			if last != nil {
 				at, id := (*last).Timestamp.UnixNano(), (*last).ID
 				q.where("r.timestamp >= ?", at)
@@ -74,7 +79,7 @@ func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *
 	return read(ctx, s.db, func(s *session) (*signal.Metric, error) {
 		row, err := first[recordRow](s, "SELECT "+recordColumns.String()+
 			" FROM records WHERE project = ? AND stream = ? AND timestamp < ? ORDER BY timestamp DESC, id DESC LIMIT 1",
-			project.Name(), runOf(m), clampedNanos(before))
+			project.Name(), series.Run(m), clampedNanos(before))
 		if row == nil || err != nil {
 			return nil, err
 		}
@@ -100,7 +105,7 @@ func (s *session) selectRecords(sc scope, f filter.Records) selection {
 	q.whereIs("r.trace_id", f.TraceID)
 	q.whereIs("r.span_id", f.SpanID)
 	if f.Text != nil {
-		q.where("r.seq IN (SELECT rowid FROM log_words(?))", matchAll(f.Text.Words()...))
+		s.whereWords(q, f.Text, "r.seq IN (SELECT w.rowid FROM "+s.rowsWithWord("log_words")+" w)")
 	}
 	return q
 }

@@ -74,6 +74,6 @@ func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 	q.whereIs("s.model", f.Model)
 	q.whereIs("CASE WHEN s.demoted THEN 'generic' ELSE s.type END", string(f.Type))
 	whereMeasures(q, "s", f.Traces)
-	whereWholeTrace(q, "t", f.Traces)
+	s.whereWholeTrace(q, "t", f.Traces)
 	return q
 }

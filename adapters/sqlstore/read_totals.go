@@ -80,7 +80,7 @@ func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (fun
 	var mistaken []int64
 	if f.Text != nil {
 		q := s.selectFrom("traces t", traceColumns.of("t"))
-		whereTraces(q, "t", sc, f)
+		s.whereTraces(q, "t", sc, f)
 		if !f.Text.NeedsPayload() {
 			q.where("t.revised")
 		}
@@ -100,9 +100,9 @@ func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (fun
 	}
 	list, err := json.Marshal(mistaken)
 	return func(q selection, alias string) {
-		whereTraces(q, alias, sc, f)
+		s.whereTraces(q, alias, sc, f)
 		if len(mistaken) > 0 {
-			q.where(alias+".id NOT IN (SELECT value FROM json_each(?))", string(list))
+			q.where(alias+".id NOT IN (SELECT CAST(value AS BIGINT) FROM ("+s.valuesOf("?")+") mistaken)", string(list))
 		}
 	}, err
 }
@@ -113,7 +113,7 @@ func (r *groupRow) fields() []any {
 	return withTotals([]any{&r.Key, (*optional)(&r.UserID), (*nanos)(&r.FirstAt), (*nanos)(&r.LastAt), &r.Traces, &r.Errors}, &r.Totals)
 }
 
-var groupSums = "min(t.user_id), min(t.started_at), max(t.started_at), count(*), sum(t.failed), sum(t." +
+var groupSums = "min(t.user_id), min(t.started_at), max(t.started_at), count(*), count(*) FILTER (WHERE t.failed), sum(t." +
 	strings.Join(totalsColumns, "), sum(t.") + ")"
 
 // ListGroups implements ports.TotalsReader. It finds a page of keys by walking back

@@ -30,7 +30,7 @@ func (s *Store) ListTraces(
 		return sift(paging,
 			func(after *filter.Position, limit int) ([]*traceRow, error) {
 				q := s.selectFrom("traces t", traceColumns.of("t"))
-				whereTraces(q, "t", sc, f)
+				s.whereTraces(q, "t", sc, f)
 				pageTraces(q, sort, after, limit)
 				return fetch[traceRow](s, q)
 			},
@@ -56,7 +56,7 @@ func pageTraces(q selection, sort filter.Sort, after *filter.Position, limit int
 
 // GetTrace implements ports.TraceReader.
 func (s *Store) GetTrace(ctx context.Context, project tenancy.Project, traceID string) (t *trace.Trace, spans []*signal.Span, err error) {
-	err = inSession(ctx, s.db.reader, func(s *session) error {
+	err = s.db.inSession(ctx, s.db.reader, s.db.readOptions(), func(s *session) error {
 		row, err := first[traceRow](s, selectTrace, project.Name(), traceID)
 		if err != nil {
 			return err

@@ -1,15 +1,11 @@
 package sqlstore_test
 
 import (
-	"context"
-	"database/sql"
 	"maps"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/mcpd/mcpd/adapters/sqlstore"
-	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/test/contract"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
@@ -37,50 +33,19 @@ var survivors = map[string]string{
 	"audit_traces":     "kept on purpose: trace ids, which are part of an audit row's hash",
 }
 
-// tablesOf leaves out SQLite's own tables, and those behind a search index, which the tests of scrub search.
-func tablesOf(t *testing.T, db *sql.DB) (tables []string) {
-	t.Helper()
-	rows, err := db.QueryContext(t.Context(), "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*'")
-	fx.NoError(t, err)
-	defer rows.Close()
-	for rows.Next() {
-		var name string
-		fx.NoError(t, rows.Scan(&name))
-		tables = append(tables, name)
-	}
-	fx.NoError(t, rows.Err())
-	return tables
-}
-
 func TestEveryTableIsEmptiedByErasureOrHasAReason(t *testing.T) {
 	t.Parallel()
 	path := newPath(t)
 	store := openStore(t, path)
 	openAuditLog(t, sqlstore.AuditPath(path))
-	signals := []signal.Signal{fx.Of("bob", fx.Span(1, 1)), fx.Of("ann", fx.Span(1, 2, fx.Under(1), fx.Call("m", 1, 1), fx.Saying("hello")))}
-	for _, kind := range signal.RecordKinds {
-		signals = append(signals, fx.Record(kind, fx.Header("id", 1, 2, 0)))
+	// Not SQLite's own tables, nor those behind a search index, which the tests of scrub search.
+	const ours = "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*'"
+	tables := fx.Tables(t, connect(t, path), ours)
+	maps.Copy(tables, fx.Tables(t, connect(t, sqlstore.AuditPath(path)), ours))
+	for table := range survivors {
+		fx.Equal(t, "the survivor "+table+" exists", tables[table] != nil, true)
 	}
-	fx.Write(t, store, shop, signals...)
-
-	var declared []string
-	toEmpty := map[string]*sql.DB{}
-	for _, db := range []*sql.DB{connect(t, path), connect(t, sqlstore.AuditPath(path))} {
-		for _, table := range tablesOf(t, db) {
-			if survivors[table] != "" {
-				declared = append(declared, table)
-			} else if toEmpty[table] = db; fx.CountRows(t, db, table) == 0 {
-				t.Errorf("nothing shows that erasure covers the table %s: fill it in this test, or add it to survivors with a reason", table)
-			}
-		}
-	}
-	fx.Equal(t, "survivors that exist", slices.Compact(slices.Sorted(slices.Values(declared))), slices.Sorted(maps.Keys(survivors)))
-
-	_, err := store.EraseSubject(t.Context(), shop, []string{"ann"}, fx.Received, func(context.Context, erasure.Target) error { return nil })
-	fx.NoError(t, err)
-	for table, db := range toEmpty {
-		fx.Equal(t, "rows left in "+table, fx.CountRows(t, db, table), 0)
-	}
+	contract.ErasureCoversEveryTable(t, store, survivors, tables, func() {})
 }
 
 func TestARecordThatLeavesAnExpiredTraceTakesTheLinkAlong(t *testing.T) {

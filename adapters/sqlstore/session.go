@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"iter"
 
 	"github.com/uptrace/bun"
@@ -11,33 +12,58 @@ import (
 // session runs statements within one transaction, preparing each once. Values
 // are bound by the driver: Bun would write them into the SQL text, which servers log.
 type session struct {
+	engine
 	ctx      context.Context // a session lives no longer than its transaction
+	conn     bun.Conn
 	tx       bun.Tx
-	prepared map[string]*sql.Stmt
+	prepared map[string]statement
 }
 
-func inSession(ctx context.Context, db *bun.DB, work func(*session) error) error {
-	return db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
-		return work(&session{ctx: ctx, tx: tx, prepared: map[string]*sql.Stmt{}})
-	})
+func (db *database) inSession(ctx context.Context, pool *bun.DB, options *sql.TxOptions, work func(*session) error) error {
+	conn, err := pool.Conn(ctx)
+	if err == nil {
+		defer conn.Close()
+		err = conn.RunInTx(ctx, options, func(ctx context.Context, tx bun.Tx) error {
+			return work(&session{engine: db.engine, ctx: ctx, conn: conn, tx: tx, prepared: map[string]statement{}})
+		})
+	}
+	if err != nil && ctx.Err() == nil && db.isOutage(err) {
+		return unavailable("the database cannot be reached", err)
+	}
+	return err
+}
+
+func (db *database) write(ctx context.Context, work func(*session) error) error {
+	return db.inSession(ctx, db.writer, nil, work)
 }
 
 // read gives work one snapshot of the database.
 func read[T any](ctx context.Context, db *database, work func(*session) (T, error)) (result T, err error) {
-	err = inSession(ctx, db.reader, func(s *session) error {
+	err = db.inSession(ctx, db.reader, db.readOptions(), func(s *session) error {
 		result, err = work(s)
 		return err
 	})
 	return result, err
 }
 
-// prepare's statements are closed with the transaction.
-func (s *session) prepare(query string) (statement *sql.Stmt, err error) {
-	if statement = s.prepared[query]; statement == nil {
-		statement, err = s.tx.PrepareContext(s.ctx, query)
-		s.prepared[query] = statement
+func (s *session) prepare(query string) (prepared statement, err error) {
+	if prepared = s.prepared[query]; prepared == nil {
+		if prepared, err = s.statement(s, query); err == nil {
+			s.prepared[query] = prepared
+		}
 	}
-	return statement, err
+	return prepared, err
+}
+
+func (s *session) term(word string) string { return fmt.Sprintf(s.spelling().term, word) }
+
+func (s *session) rowsWithWord(index string) string {
+	return fmt.Sprintf(s.spelling().rowsWithWord, index)
+}
+
+// valuesOf selects the items of a JSON list.
+func (s *session) valuesOf(list string) string {
+	return "SELECT value FROM " + fmt.Sprintf(s.spelling().elements, list)
 }
 
 func (s *session) exec(query string, args ...any) (sql.Result, error) {
@@ -46,15 +72,6 @@ func (s *session) exec(query string, args ...any) (sql.Result, error) {
 		return nil, err
 	}
 	return statement.ExecContext(s.ctx, args...)
-}
-
-// insert returns the new row's id.
-func (s *session) insert(query string, args ...any) (int64, error) {
-	result, err := s.exec(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
 }
 
 // exists reports whether a query has any row.

@@ -4,82 +4,70 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/uptrace/bun"
-	"github.com/uptrace/bun/dialect/sqlitedialect"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// readConnections bounds the reads that run at once, and with them the page caches' memory.
-const readConnections = 8
+// sqliteFile is the engine for a file that one daemon writes.
+type sqliteFile struct{ path string }
 
-// database is one SQLite file: a single connection that writes, and a pool that reads.
-type database struct {
-	path           string
-	writer, reader *bun.DB
+func (sqliteFile) name() string   { return "sqlite" }
+func (sqliteFile) isRemote() bool { return false }
+
+var sqliteSpelling = spelling{
+	rowsWithWord: "%s(?)",
+	term:         `"%s"`,
+	elements:     "json_each(%s)",
+	jsonList:     "nullif(json_group_array(%[1]s ORDER BY %[1]s), '[]')",
+	isDigest:     "(%s GLOB 'sha256:" + strings.Repeat("[0-9a-f]", 24) + "')",
 }
 
-// openSQLite opens or creates the file and brings it to the newest version of the schema.
-func openSQLite(ctx context.Context, path, schema string) (*database, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	// Creating it here sets the mode, which SQLite copies to the write-ahead log, and gives a better error.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return nil, fmt.Errorf("cannot write to %s: %w", path, err)
-	}
-	if err := file.Close(); err != nil {
-		return nil, err
-	}
+func (sqliteFile) spelling() *spelling { return &sqliteSpelling }
 
-	db := &database{
-		path: path,
-		// Immediate, because a transaction that reads first and then writes can fail despite busy_timeout.
-		writer: connect(path, 1, "immediate", "synchronous(FULL)", "secure_delete(on)", "cache_size(-24576)",
-			"journal_size_limit(4194304)"),
-		reader: connect(path, readConnections, "deferred", "query_only(on)", "cache_size(-4096)", "temp_store(memory)"),
-	}
-	// The journal mode comes last: setting it would change a file that turns out to be someone else's.
-	if err = migrate(ctx, db.writer, schema); err == nil {
-		_, err = db.writer.ExecContext(ctx, "PRAGMA journal_mode = WAL")
-	}
-	if err != nil {
-		return nil, errors.Join(explainOpen(path, err), db.close())
-	}
-	return db, nil
+// statement's result is closed with the transaction.
+func (sqliteFile) statement(s *session, query string) (statement, error) {
+	return s.tx.PrepareContext(s.ctx, query)
 }
 
-func connect(path string, connections int, lock string, pragmas ...string) *bun.DB {
-	options := url.Values{"_txlock": {lock}, "_pragma": append(pragmas, "busy_timeout(10000)")}
-	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: options.Encode()}
-	pool, _ := sql.Open("sqlite", source.String()) // fails only for an unknown driver
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	return bun.NewDB(pool, sqlitedialect.New())
-}
+func (sqliteFile) readOptions() *sql.TxOptions { return nil }
 
-func explainOpen(path string, err error) error {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		switch cause.Code() & 0xff {
-		case sqlite3.SQLITE_NOTADB:
-			return fmt.Errorf("%s is not a SQLite database, and was left as it is", path)
-		case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
-			return fmt.Errorf("cannot write beside %s: its folder must be writable too", path)
+// planSearch lets a rare word's hits lead. Otherwise a query walks the list in order and
+// stops when it has a page. SQLite cannot tell which is better.
+func (sqliteFile) planSearch(s *session, words []string) (bool, error) {
+	const rare = 2000
+	for _, word := range words {
+		hits, err := first[single[int]](s, `SELECT count(*) FROM (
+			SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, s.term(word), rare)
+		if err != nil || hits.value < rare {
+			return true, err
 		}
 	}
-	return fmt.Errorf("cannot open %s: %w", path, err)
+	return false, nil
 }
 
-// close closes the writer last, so that it folds the write-ahead log into the file.
-func (db *database) close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+// lockProject has nothing to do: a write transaction holds the whole file.
+func (sqliteFile) lockProject(*session, string, bool) error { return nil }
+
+func (sqliteFile) lostRace(error) bool { return false }
+func (sqliteFile) isOutage(error) bool { return false }
+
+func (sqliteFile) rowWriter(s *session) rowWriter {
+	return &sqliteRows{session: s, sparse: map[sparseKey]string{}}
+}
+
+func (sqliteFile) storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error) {
+	used, err := tx.NewSelect().Table("sqlite_schema").Exists(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if !used {
+		_, err := tx.NewCreateTable().Model((*migration)(nil)).Exec(ctx)
+		return 0, err
+	}
+	version, err := lastMigration(ctx, tx, schema)
+	if err != nil || version == 0 {
+		return 0, errors.New("it holds other data than mcpd expects there, and was left as it is")
+	}
+	return version, nil
+}

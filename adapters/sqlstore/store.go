@@ -1,10 +1,11 @@
-// Package sqlstore keeps signals in SQLite. docs/architecture.md explains the layout.
+// Package sqlstore keeps signals and the audit log in SQLite or Postgres. docs/architecture.md explains the layout.
 package sqlstore
 
 import (
 	"context"
 	"slices"
 
+	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/ports"
 )
@@ -21,10 +22,19 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, writer: startWriter(db.writer)}, nil
+	return &Store{db: db, writer: startWriter(db)}, nil
 }
 
-// Close finishes the writes that were taken, and closes the file.
+// OpenPostgres connects to a Postgres database, and makes or upgrades its tables.
+func OpenPostgres(ctx context.Context, url string) (*Store, error) {
+	db, err := openPostgres(ctx, url, "signals", readConnections)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db, writer: startWriter(db)}, nil
+}
+
+// Close finishes the writes that were taken, and lets go of the database.
 func (s *Store) Close() error {
 	s.writer.stop()
 	return s.db.close()
@@ -32,18 +42,22 @@ func (s *Store) Close() error {
 
 // Projects implements ports.Catalog.
 func (s *Store) Projects(ctx context.Context, reach tenancy.Reach) ([]string, error) {
-	var names []string
-	err := s.db.reader.NewSelect().Table("projects").Column("project").Order("project").Scan(ctx, &names)
+	names, err := read(ctx, s.db, func(s *session) ([]string, error) {
+		return column[string](s, "SELECT project FROM projects ORDER BY project")
+	})
 	return slices.DeleteFunc(names, func(name string) bool { return !reach.Covers(name) }), err
 }
 
 // Capabilities implements ports.Catalog.
 func (s *Store) Capabilities(context.Context) (ports.Capabilities, error) {
-	return ports.Capabilities{Backend: "sqlite"}, nil
+	return ports.Capabilities{Backend: s.db.name()}, nil
 }
 
 // Ping implements ports.Catalog.
 func (s *Store) Ping(ctx context.Context) error {
-	_, err := s.db.reader.NewSelect().Table("projects").Exists(ctx)
+	_, err := read(ctx, s.db, func(s *session) (bool, error) { return s.exists("SELECT 1 FROM projects") })
 	return err
 }
+
+// Scrub implements ports.Remover.
+func (s *Store) Scrub(ctx context.Context) (erasure.Scrubbed, error) { return s.db.scrub(ctx, s.db) }

@@ -6,22 +6,23 @@ import (
 	"github.com/mcpd/mcpd/domain/trace"
 )
 
-// smallTrace is the size up to which one read of a trace's ids is cheaper than a probe for each question.
-const smallTrace = 32
-
 // storedNodes implements trace.Stored. Nearly every answer is "none", which a small trace's ids can give.
 type storedNodes struct {
 	*session
-	row   *traceRow
-	links []*spanLink
+	row      *traceRow // nil for a new trace
+	arrivals int
+	links    []*spanLink
 }
+
+// isSmall reports whether one read of the trace's ids is cheaper than a probe for each question.
+func (s *storedNodes) isSmall() bool { return s.row.SpanCount <= 24+8*int64(s.arrivals) }
 
 type spanLink struct{ id, parent string }
 
 func (l *spanLink) fields() []any { return []any{&l.id, (*optional)(&l.parent)} }
 
 func (s *storedNodes) find(query, spanID string, could func(*spanLink) bool) (_ []*trace.Node, err error) {
-	if s.row.SpanCount <= smallTrace {
+	if s.isSmall() {
 		if s.links == nil {
 			s.links, err = all[spanLink](s.session, "SELECT span_id, parent_span_id FROM spans WHERE trace = ?", s.row.id)
 		}

@@ -3,10 +3,10 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
@@ -77,9 +77,6 @@ func yieldAll[S signal.Signal](yield func(signal.Signal, error) bool, signals []
 	return !slices.ContainsFunc(signals, func(s S) bool { return !yield(s, nil) })
 }
 
-// digestPattern is redaction.IsDigest as a GLOB.
-var digestPattern = "sha256:" + strings.Repeat("[0-9a-f]", 24)
-
 // Census implements ports.SubjectFinder. It counts rows only in a project that has ever held the other form.
 func (s *Store) Census(ctx context.Context, project tenancy.Project, hashed bool) (erasure.Census, error) {
 	return read(ctx, s.db, func(s *session) (census erasure.Census, err error) {
@@ -95,14 +92,15 @@ func (s *Store) Census(ctx context.Context, project tenancy.Project, hashed bool
 			return census, err
 		}
 		// A link counts only where no span shows the same id: its trace has expired, or the span was replaced.
+		user, author := fmt.Sprintf(s.spelling().isDigest, "user_id"), fmt.Sprintf(s.spelling().isDigest, "author_id")
 		other, err := first[single[int64]](s, `SELECT
-			(SELECT count(*) FROM traces WHERE project = ?1 AND (user_id GLOB ?3) <> ?2) +
-			(SELECT count(*) FROM spans WHERE project = ?1 AND (user_id GLOB ?3) <> ?2) +
-			(SELECT count(*) FROM records WHERE project = ?1 AND ((user_id GLOB ?3) <> ?2 OR (author_id GLOB ?3) <> ?2)) +
-			(SELECT count(*) FROM subjects link WHERE project = ?1 AND (user_id GLOB ?3) <> ?2 AND NOT EXISTS (
+			(SELECT count(*) FROM traces WHERE project = ?1 AND `+user+` <> ?2) +
+			(SELECT count(*) FROM spans WHERE project = ?1 AND `+user+` <> ?2) +
+			(SELECT count(*) FROM records WHERE project = ?1 AND (`+user+` <> ?2 OR `+author+` <> ?2)) +
+			(SELECT count(*) FROM subjects link WHERE project = ?1 AND `+user+` <> ?2 AND NOT EXISTS (
 				SELECT 1 FROM traces t CROSS JOIN spans s ON s.trace = t.id
 				WHERE t.project = ?1 AND t.trace_id = link.trace_id AND s.user_id = link.user_id))`,
-			project.Name(), hashed, digestPattern)
+			project.Name(), hashed)
 		if err == nil {
 			census.OtherForm = other.value
 		}

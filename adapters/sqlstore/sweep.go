@@ -67,8 +67,8 @@ func (sw *sweep) walk(ctx context.Context, query string, atOnce int, expire func
 		var counts erasure.Counts
 		var began time.Time
 		jobsBefore := sw.writer.taken.Load()
-		err = sw.writer.do(func(tx *writeTx) (err error) {
-			began = time.Now()
+		err = sw.writer.do(sw.project, func(tx *writeTx) (err error) {
+			began, counts = time.Now(), erasure.Counts{}
 			for i := 0; i < len(batch) && err == nil; i++ {
 				err = expire(tx, batch[i].id, &counts)
 			}
@@ -78,7 +78,7 @@ func (sw *sweep) walk(ctx context.Context, query string, atOnce int, expire func
 			return err
 		}
 		sw.removed, after = sw.removed.Plus(counts), batch[len(batch)-1]
-		if othersWaited := sw.writer.taken.Load() > jobsBefore+1; othersWaited {
+		if othersWaited := sw.writer.taken.Load() > jobsBefore+1; othersWaited || sw.db.isRemote() { // other daemons may be waiting too
 			select { // leaves ingest at least three quarters of the writer's time
 			case <-time.After(3 * time.Since(began)):
 			case <-ctx.Done():
@@ -112,9 +112,9 @@ func (sw *sweep) expireTrace(tx *writeTx, id int64, counts *erasure.Counts) erro
 }
 
 // ForgetErased implements ports.Sweeper.
-func (s *Store) ForgetErased(_ context.Context, now time.Time) error {
-	return s.writer.do(func(tx *writeTx) error {
-		_, err := tx.exec("DELETE FROM erased_traces WHERE until <= ?", now.UnixNano())
+func (s *Store) ForgetErased(ctx context.Context, now time.Time) error {
+	return s.db.write(ctx, func(s *session) error {
+		_, err := s.exec("DELETE FROM erased_traces WHERE until <= ?", now.UnixNano())
 		return err
 	})
 }

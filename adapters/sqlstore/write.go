@@ -3,9 +3,10 @@ package sqlstore
 import (
 	"context"
 	"errors"
-	"slices"
+	"time"
 
 	"github.com/mcpd/mcpd/adapters/payload"
+	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -18,6 +19,7 @@ type piece struct {
 	draft  *payload.Draft
 	recent *recent
 	chunk  payload.Chunk
+	forget func(traceKey) // drops the trace's holdings
 }
 
 // Write implements ports.SignalWriter. Encoding and compression happen on the
@@ -29,7 +31,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	packer := payload.NewPacker()
 	pieces := piecesOf(project, batch.Spans())
 	for _, p := range pieces {
-		p.draft = packer.Draft(p.spans)
+		p.draft, p.forget = packer.Draft(p.spans), s.writer.forget
 	}
 	records := packRecords(project, batch.Records())
 
@@ -38,20 +40,25 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 		if !sealed {
 			return errors.New("a batch could not be packed")
 		}
-		if refused, err = tx.refusedTraces(project, batch); err != nil {
+		if err := tx.enter(project.Name()); err != nil {
 			return err
 		}
-		if err := tx.noteProject(project, batch.Forms()); err != nil {
+		if refused, err = tx.refusedTraces(project, batch); err != nil {
 			return err
 		}
 		for _, p := range pieces {
 			if refused[p.key.traceID] {
 				p.recent.lost = true
-			} else if err := s.writePiece(tx, p); err != nil {
-				return err
+			} else {
+				tx.pieces = append(tx.pieces, p)
 			}
 		}
-		return writeRecords(tx, slices.DeleteFunc(records, func(r packedRecord) bool { return refused[r.TraceID] }))
+		for i := range records {
+			if !refused[records[i].TraceID] {
+				tx.records = append(tx.records, &records[i])
+			}
+		}
+		return tx.noteProject(project, batch.Forms())
 	})
 	j.undo = func() {
 		for _, p := range pieces {
@@ -77,33 +84,38 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	return refused, err
 }
 
-func (tx *writeTx) noteProject(project tenancy.Project, forms []string) error {
-	_, err := tx.exec("INSERT INTO projects VALUES (?) ON CONFLICT DO NOTHING", project.Name())
-	for i := 0; i < len(forms) && err == nil; i++ {
-		_, err = tx.exec("INSERT INTO identifier_forms VALUES (?, ?) ON CONFLICT DO NOTHING", project.Name(), forms[i])
+func (tx *writeTx) noteProject(project tenancy.Project, forms []string) (err error) {
+	note := func(form, insert string, args ...any) {
+		if key := [2]string{project.Name(), form}; !tx.noted[key] && err == nil {
+			tx.noted[key] = true
+			_, err = tx.exec(insert+" ON CONFLICT DO NOTHING", args...)
+		}
+	}
+	note("", "INSERT INTO projects VALUES (?)", project.Name())
+	for _, form := range forms {
+		note(form, "INSERT INTO identifier_forms VALUES (?, ?)", project.Name(), form)
 	}
 	return err
 }
 
-func (tx *writeTx) refusedTraces(project tenancy.Project, batch redaction.Batch) (refused map[string]bool, err error) {
+type refusalRow struct {
+	traceID string
+	until   time.Time
+}
+
+func (r *refusalRow) fields() []any { return []any{&r.traceID, (*nanos)(&r.until)} }
+
+func (tx *writeTx) refusedTraces(project tenancy.Project, batch redaction.Batch) (map[string]bool, error) {
 	if some, err := tx.exists("SELECT 1 FROM erased_traces WHERE project = ?", project.Name()); err != nil || !some {
 		return nil, err
 	}
-	refused, asked := map[string]bool{}, map[string]bool{"": true}
-	for s := range batch.All() {
-		if c := s.Base(); !asked[c.TraceID] {
-			asked[c.TraceID] = true
-			erased, err := tx.exists("SELECT 1 FROM erased_traces WHERE project = ? AND trace_id = ? AND until > ?",
-				project.Name(), c.TraceID, c.ReceivedAt.UnixNano())
-			if err != nil {
-				return nil, err
-			}
-			if erased {
-				refused[c.TraceID] = true
-			}
-		}
+	rows, err := all[refusalRow](tx.session, "SELECT trace_id, until FROM erased_traces WHERE project = ? AND trace_id IN ("+tx.valuesOf("?")+")",
+		project.Name(), asJSON[[]string]{new(erasure.TraceIDs(batch))})
+	refusals := erasure.Refusals{}
+	for _, row := range rows {
+		refusals[row.traceID] = row.until
 	}
-	return refused, nil
+	return refusals.Of(batch), err
 }
 
 func piecesOf(project tenancy.Project, spans []*signal.Span) (pieces []*piece) {

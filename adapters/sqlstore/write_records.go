@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/mcpd/mcpd/adapters/payload"
 	"github.com/mcpd/mcpd/domain/search"
@@ -11,16 +10,12 @@ import (
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
 
-// A record that is sent again keeps its seq, so its words replace the earlier ones in the index.
-var putRecord = func() string {
-	values := slices.Concat(recordColumns, columns{"label", "value", "author_id", "stream"})
-	return "INSERT " + values.into("records") + " ON CONFLICT (project, kind, id) DO UPDATE SET (" +
-		values.String() + ") = (" + values.of("excluded") + ") RETURNING seq"
-}()
+var writtenRecordColumns = slices.Concat(recordColumns, columns{"label", "value", "author_id", "stream"})
 
 // packedRecord is a record's row, with the columns that only queries read.
 type packedRecord struct {
 	recordRow
+	seq            int64
 	label          string
 	score          *float64
 	author, stream optional
@@ -42,7 +37,7 @@ func packRecords(project tenancy.Project, records []signal.Record) []packedRecor
 			p.words = words.Take()
 		case *signal.Metric:
 			if r.Cumulative {
-				p.stream = optional(runOf(r))
+				p.stream = optional(series.Run(r))
 			}
 		case *signal.Score:
 			p.score = &r.Value
@@ -53,31 +48,47 @@ func packRecords(project tenancy.Project, records []signal.Record) []packedRecor
 	return packed
 }
 
-// runOf names a cumulative metric's stream since its start.
-func runOf(m *signal.Metric) string {
-	if m.StartedAt.IsZero() {
-		return series.Stream(m)
-	}
-	return series.Stream(m) + "-" + strconv.FormatInt(m.StartedAt.UnixNano(), 36)
+// written is the fields of writtenRecordColumns.
+func (r *packedRecord) written() []any {
+	return append(r.fields(), r.label, r.score, &r.author, &r.stream)
 }
 
-func writeRecords(tx *writeTx, records []packedRecord) error {
-	for i := range records {
-		r := &records[i]
-		left, err := column[string](tx.session, "SELECT trace_id FROM records WHERE project = ? AND kind = ? AND id = ? AND trace_id <> ?", r.Project, r.kind, r.ID, r.TraceID)
-		if err != nil {
-			return err
-		}
-		seq, err := first[single[int64]](tx.session, putRecord, append(r.fields(), r.label, r.score, &r.author, &r.stream)...)
-		if err == nil && len(left) > 0 {
-			err = tx.dropUnusedLinks(r.Project, left[0])
-		}
-		if err != nil {
-			return err
-		}
+type replacedRecord struct {
+	project string
+	recordKey
+}
+
+func (r *replacedRecord) fields() []any { return append(r.recordKey.fields(), &r.project) }
+
+func (tx *writeTx) writeRecords() error {
+	records := lastCopies(tx.records)
+	if len(records) == 0 {
+		return nil
+	}
+	replaced, err := tx.rows.putRecords(records)
+	for _, r := range records {
 		if r.kind == signal.KindLog {
-			tx.logWords.added = append(tx.logWords.added, indexEntry{seq.value, r.words})
+			tx.logWords.added = append(tx.logWords.added, indexEntry{r.seq, r.words})
 		}
 	}
-	return nil
+	left := map[traceKey]bool{}
+	for _, old := range replaced {
+		if old.kind == signal.KindLog {
+			tx.logWords.removed = append(tx.logWords.removed, old.seq)
+		}
+		if key := (traceKey{old.project, old.traceID}); old.traceID != "" && !left[key] && err == nil {
+			left[key], err = true, tx.dropUnusedLinks(old.project, old.traceID)
+		}
+	}
+	return err
+}
+
+// lastCopies leaves out each record that a later one replaces.
+func lastCopies(records []*packedRecord) []*packedRecord {
+	key := func(r *packedRecord) [3]string { return [3]string{r.Project, string(r.kind), r.ID} }
+	last := make(map[[3]string]*packedRecord, len(records))
+	for _, r := range records {
+		last[key(r)] = r
+	}
+	return slices.DeleteFunc(records, func(r *packedRecord) bool { return last[key(r)] != r })
 }

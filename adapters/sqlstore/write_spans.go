@@ -22,30 +22,52 @@ var (
 
 const putSubjectLink = "INSERT INTO subjects VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
-func (s *Store) writePiece(tx *writeTx, p *piece) error {
-	row, err := first[traceRow](tx.session, selectTrace, p.key.project, p.key.traceID)
-	if err != nil {
-		return err
+// writePieces goes in rounds, each with at most one piece of a trace, since a piece builds on the one before it.
+func (tx *writeTx) writePieces() error {
+	var rounds [][]*piece
+	earlier := make(map[traceKey]int, len(tx.pieces))
+	for _, p := range tx.pieces {
+		round := earlier[p.key]
+		if earlier[p.key]++; round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], p)
 	}
-	was, before := row, (*trace.Trace)(nil)
-	if row = new(traceRow); was != nil {
+	for _, pieces := range rounds {
+		stored, err := tx.rows.openTraces(pieces)
+		for i := 0; i < len(pieces) && err == nil; i++ {
+			err = tx.writePiece(pieces[i], stored[i])
+		}
+		if err == nil {
+			err = tx.rows.closeTraces()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *writeTx) writePiece(p *piece, stored *storedNodes) error {
+	was, row, before := stored.row, new(traceRow), (*trace.Trace)(nil)
+	if was != nil {
 		*row, before = *was, &was.Trace
 	}
 	if p.recent.lost || p.recent.row != 0 && p.recent.row != row.id {
 		// The chunks that this one leans on were rolled back or erased, so it must stand alone.
 		p.recent.lost = true
-		s.writer.forget(p.key)
+		p.forget(p.key)
 		p.draft.Claim(payload.Holdings{})
 		p.chunk = payload.NewPacker().Seal(p.draft)
 	}
 
-	after, changes, err := trace.Apply(before, &storedNodes{session: tx.session, row: was}, p.spans)
+	after, changes, err := trace.Apply(before, stored, p.spans)
 	if err != nil {
 		return err
 	}
 	row.Trace = *after
 	row.revised = row.revised || replacesAny(changes, len(p.spans))
-	if err := saveTrace(tx, p.key.project, was, row); err != nil {
+	if err := tx.rows.saveTrace(p.key.project, was, row); err != nil {
 		return err
 	}
 	p.recent.row = row.id
@@ -53,7 +75,7 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 	rollups.Trace(before, -1)
 	rollups.Trace(after, 1)
 
-	chunk, err := tx.insert("INSERT INTO chunks (trace, body) VALUES (?, ?)", row.id, p.chunk.Frame)
+	chunk, err := tx.rows.addChunk(row.id, p.chunk.Frame)
 	if err != nil {
 		return err
 	}
@@ -62,8 +84,7 @@ func (s *Store) writePiece(tx *writeTx, p *piece) error {
 		rollups.Span(change.Was, -1)
 		rollups.Span(&change.Now, 1)
 		if n := &change.Now; change.Arrived {
-			span := spanRow{owner: row.id, chunk: chunk, Node: *n}
-			_, err = tx.insertSet("INSERT OR REPLACE", "spans", writtenSpanColumns, append(span.fields(), &p.key.project))
+			err = tx.rows.saveSpan(p.key.project, &spanRow{owner: row.id, chunk: chunk, Node: *n}, change.Was != nil)
 		} else {
 			_, err = tx.exec("UPDATE spans SET nested = ?, demoted = ? WHERE trace = ? AND span_id = ?", n.Nested, n.Demoted, row.id, n.SpanID)
 		}
@@ -84,13 +105,9 @@ func replacesAny(changes []*trace.Change, arrivals int) bool {
 	return arrivals > 0
 }
 
-func saveTrace(tx *writeTx, project string, was, now *traceRow) (err error) {
-	fields := func(r *traceRow) []any { return append(r.fields(), new(optional(r.Conversation())), &project) }
-	if was == nil {
-		now.id, err = tx.insertSet("INSERT", "traces", writtenTraceColumns, fields(now))
-		return err
-	}
-	return tx.updateChanged("traces", now.id, writtenTraceColumns, fields(was), fields(now))
+// written is the fields of writtenTraceColumns.
+func (r *traceRow) written(project string) []any {
+	return append(r.fields(), new(optional(r.Conversation())), &project)
 }
 
 // saveSubjects remembers the people whom the trace names but its projection does not show.
@@ -99,7 +116,7 @@ func saveSubjects(tx *writeTx, p *piece, before, after *trace.Trace) error {
 	for _, span := range p.spans {
 		named = append(named, span.Correlation[signal.UserID])
 	}
-	for _, user := range named {
+	for _, user := range slices.Compact(named) {
 		if user == "" || user == after.Correlation[signal.UserID] {
 			continue
 		}

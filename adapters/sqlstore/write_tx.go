@@ -1,23 +1,39 @@
 package sqlstore
 
 import (
-	"cmp"
-	"slices"
+	"maps"
 
 	"github.com/mcpd/mcpd/domain/analytics"
 )
 
-var (
-	rollupKeyIs  = " WHERE (" + rollupKeyColumns.String() + ") = (" + rollupKeyColumns.placeholders() + ")"
-	selectRollup = "SELECT " + rollupColumns.String() + " FROM rollups" + rollupKeyIs
-	deleteRollup = "DELETE FROM rollups" + rollupKeyIs
-	putRollup    = "INSERT OR REPLACE " + rollupColumns.into("rollups")
-)
+// rowWriter is an engine's fastest way to write rows, within one transaction.
+type rowWriter interface {
+	// openTraces reads and holds each piece's trace. No trace may come twice. The next three methods
+	// are for those traces, and what they are given may be unwritten until closeTraces.
+	openTraces(pieces []*piece) ([]*storedNodes, error)
+	// saveTrace gives a new trace, for which was is nil, its id.
+	saveTrace(project string, was, now *traceRow) error
+	addChunk(trace int64, frame []byte) (id int64, _ error)
+	saveSpan(project string, row *spanRow, replaces bool) error
+	closeTraces() error
+
+	// putRecords gives each its seq, and returns the earlier copies that it removed. No record may come twice.
+	putRecords(records []*packedRecord) ([]*replacedRecord, error)
+	changeRollups(project string, changes analytics.Rollups) error
+	// changeIndex removes first.
+	changeIndex(table string, changes indexChanges) error
+}
 
 // writeTx is a write transaction, with the work that is cheaper to do once at its end.
 type writeTx struct {
 	*session
-	sparse           map[sparseKey]string
+	rows    rowWriter
+	alone   bool               // it has its projects to itself
+	entered map[string]bool    // by project
+	noted   map[[2]string]bool // by project and form
+
+	pieces           []*piece
+	records          []*packedRecord
 	rollupsByProject map[string]analytics.Rollups
 	// Words wait because FTS5 writes a segment whenever another statement sets a savepoint.
 	chunkWords, logWords indexChanges
@@ -33,8 +49,20 @@ type indexEntry struct {
 	words string
 }
 
-func newWriteTx(s *session) *writeTx {
-	return &writeTx{session: s, sparse: map[sparseKey]string{}, rollupsByProject: map[string]analytics.Rollups{}}
+func newWriteTx(s *session, alone bool) *writeTx {
+	return &writeTx{
+		session: s, rows: s.rowWriter(s), alone: alone,
+		entered: map[string]bool{}, noted: map[[2]string]bool{}, rollupsByProject: map[string]analytics.Rollups{},
+	}
+}
+
+// enter comes before anything else that the transaction does in a project.
+func (tx *writeTx) enter(project string) error {
+	if tx.entered[project] {
+		return nil
+	}
+	tx.entered[project] = true
+	return tx.lockProject(tx.session, project, tx.alone)
 }
 
 func (tx *writeTx) rollups(project string) analytics.Rollups {
@@ -45,52 +73,22 @@ func (tx *writeTx) rollups(project string) analytics.Rollups {
 }
 
 func (tx *writeTx) finish() error {
+	if err := tx.writePieces(); err != nil {
+		return err
+	}
+	if err := tx.writeRecords(); err != nil {
+		return err
+	}
 	for project, changes := range tx.rollupsByProject {
-		for key, change := range changes {
-			if err := tx.changeRollup(&rollupRow{project: project, key: key, Tally: *change}); err != nil {
-				return err
-			}
+		if maps.DeleteFunc(changes, func(_ analytics.RollupKey, change *analytics.Tally) bool { return change.IsZero() }); len(changes) == 0 {
+			continue
 		}
-	}
-	if err := tx.changeIndex("INSERT", "chunk_words", tx.chunkWords); err != nil {
-		return err
-	}
-	return tx.changeIndex("INSERT OR REPLACE", "log_words", tx.logWords)
-}
-
-func (tx *writeTx) changeRollup(change *rollupRow) error {
-	if change.IsZero() {
-		return nil
-	}
-	stored, err := first[rollupRow](tx.session, selectRollup, change.keyFields()...)
-	if err != nil {
-		return err
-	}
-	if stored != nil {
-		change.Merge(&stored.Tally)
-	}
-	if change.IsZero() {
-		_, err = tx.exec(deleteRollup, change.keyFields()...)
-	} else {
-		_, err = tx.exec(putRollup, change.fields()...)
-	}
-	return err
-}
-
-// changeIndex goes in order of row, since FTS5 also writes a segment at each step back.
-func (tx *writeTx) changeIndex(insert, table string, changes indexChanges) error {
-	insert, remove := insert+" INTO "+table+" (rowid, words) VALUES (?, ?)", "DELETE FROM "+table+" WHERE rowid = ?"
-	slices.Sort(changes.removed)
-	for _, row := range changes.removed {
-		if _, err := tx.exec(remove, row); err != nil {
+		if err := tx.rows.changeRollups(project, changes); err != nil {
 			return err
 		}
 	}
-	slices.SortStableFunc(changes.added, func(a, b indexEntry) int { return cmp.Compare(a.row, b.row) })
-	for _, entry := range changes.added {
-		if _, err := tx.exec(insert, entry.row, entry.words); err != nil {
-			return err
-		}
+	if err := tx.rows.changeIndex("chunk_words", tx.chunkWords); err != nil {
+		return err
 	}
-	return nil
+	return tx.rows.changeIndex("log_words", tx.logWords)
 }

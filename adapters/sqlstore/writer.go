@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/uptrace/bun"
-
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
@@ -15,11 +13,15 @@ const (
 	queueLength = 4096
 	// groupWeight is how many signals may join one commit, which bounds the wait of the first.
 	groupWeight = 8192
+	// ingestTimeout frees the writer from a database that has stopped answering.
+	ingestTimeout = time.Minute
+	mostTries     = 5
 )
 
 // job is one caller's write. Jobs run in the order in which they were queued.
 type job struct {
 	weight int
+	alone  bool          // it removes, so no other daemon may write to its project meanwhile
 	ready  chan struct{} // closed when apply may run
 	apply  func(*writeTx) error
 	undo   func() // runs if the job's transaction fails, before any later job
@@ -32,7 +34,7 @@ func newJob(weight int, apply func(*writeTx) error) *job {
 
 // writer owns the write connection. Jobs that wait together share one commit, and so one sync.
 type writer struct {
-	db      *bun.DB
+	db      *database
 	stopped chan struct{}
 
 	mu       sync.Mutex // orders the queue, and with it the claims on holdings
@@ -43,7 +45,7 @@ type writer struct {
 	taken atomic.Int64 // jobs so far
 }
 
-func startWriter(db *bun.DB) *writer {
+func startWriter(db *database) *writer {
 	w := &writer{db: db, queue: make(chan *job, queueLength), stopped: make(chan struct{})}
 	go w.run()
 	return w
@@ -65,9 +67,15 @@ func (w *writer) enqueue(j *job, claim func()) error {
 	return nil
 }
 
-// do runs work in a transaction of its own, in its turn.
-func (w *writer) do(work func(*writeTx) error) error {
-	j := newJob(groupWeight, work)
+// do runs work in its turn, in a transaction of its own that has the project to itself. It may run twice.
+func (w *writer) do(project string, work func(*writeTx) error) error {
+	j := newJob(groupWeight, func(tx *writeTx) error {
+		if err := tx.enter(project); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+	j.alone = true
 	close(j.ready)
 	if err := w.enqueue(j, func() {}); err != nil {
 		return err
@@ -99,34 +107,48 @@ func (w *writer) run() {
 // It returns a job that it took from the queue but left for the next commit.
 func (w *writer) commitFrom(head *job) (left *job) {
 	group := []*job{head}
-	// A caller that gives up cannot cancel the work of the others.
-	err := inSession(context.Background(), w.db, func(s *session) error {
-		tx := newWriteTx(s)
-		for weight := 0; ; {
-			current := group[len(group)-1]
-			if err := current.apply(tx); err != nil {
-				return err
-			}
-			weight += current.weight
-			select {
-			case left = <-w.queue:
-			default:
-			}
-			if left == nil || weight+left.weight > groupWeight || !isClosed(left.ready) {
-				return tx.finish()
-			}
-			group, left = append(group, left), nil
+	for weight := head.weight; ; group, weight, left = append(group, left), weight+left.weight, nil {
+		select {
+		case left = <-w.queue:
+		default:
 		}
-	})
+		if left == nil || weight+left.weight > groupWeight || !isClosed(left.ready) {
+			break
+		}
+	}
+	err := w.commit(group, head.alone)
+	for try := 1; try < mostTries && w.db.lostRace(err); try++ {
+		err = w.commit(group, true)
+	}
+	if err != nil && !fault.Is(err, fault.Unavailable) {
+		err = unavailable("the store cannot be written to", err)
+	}
 	for _, j := range group {
-		if err == nil {
-			j.done <- nil
-			continue
-		}
-		j.undo()
-		j.done <- unavailable("the store cannot be written to", err)
+		j.done <- err
 	}
 	return left
+}
+
+func (w *writer) commit(group []*job, alone bool) error {
+	ctx := context.Background() // a caller that gives up cannot cancel the work of the others
+	if !group[0].alone && w.db.isRemote() {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, ingestTimeout)
+		defer cancel()
+	}
+	err := w.db.write(ctx, func(s *session) error {
+		tx := newWriteTx(s, alone)
+		for _, j := range group {
+			if err := j.apply(tx); err != nil {
+				return err
+			}
+		}
+		return tx.finish()
+	})
+	for i := 0; i < len(group) && err != nil; i++ {
+		group[i].undo()
+	}
+	return err
 }
 
 func isClosed(c <-chan struct{}) bool {

@@ -78,7 +78,10 @@ func (c *Chart) AddRollup(key RollupKey, tally *Tally) error {
 		correlation[field] = key.Fields[i]
 	}
 	if correlation.Has(c.Filter.Correlation) && cmp.Or(c.Filter.Name, key.Name) == key.Name {
-		c.tally(key.Hour, c.group(key.Name, correlation)).Merge(tally)
+		at := cell{StepStart(key.Hour, c.Step), c.group(key.Name, correlation)}
+		if tallyAt(c.cells, at).Merge(tally); c.cells[at].IsZero() { // one rollup may take back another
+			delete(c.cells, at)
+		}
 	}
 	return c.checkSize()
 }

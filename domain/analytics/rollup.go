@@ -55,6 +55,9 @@ func (r Rollups) Span(n *trace.Node, sign int64) {
 	}
 }
 
+// Merge adds a tally to those of its key.
+func (r Rollups) Merge(key RollupKey, tally *Tally) { tallyAt(r, key).Merge(tally) }
+
 func unitOf(n *trace.Node) (Unit, string) {
 	switch {
 	case n.ServedType().IsModelCall():

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/filter"
+	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
 )
 
@@ -50,6 +51,14 @@ type Row struct {
 // Append returns the row that follows h.
 func (h Head) Append(entry Entry) Row {
 	entry.At = entry.At.UTC()
+	// What is hashed must come back from every store unchanged.
+	entry.TraceIDs = slices.Clone(entry.TraceIDs)
+	for i, id := range entry.TraceIDs {
+		entry.TraceIDs[i] = signal.CleanLabel(id)
+	}
+	for _, text := range []*string{&entry.Principal, &entry.KeyName, &entry.Subject, &entry.Action, &entry.Target} {
+		*text = signal.CleanLabel(*text)
+	}
 	entry.TraceIDs = slices.Compact(slices.Sorted(slices.Values(entry.TraceIDs)))
 	row := Row{Entry: entry, Head: h}
 	row.Seq++

@@ -39,6 +39,7 @@ func Signals(t *testing.T, open func(*testing.T) Store) {
 		"erasure":     erasureCases,
 		"census":      censusCases,
 		"sweeps":      sweepCases,
+		"extremes":    extremeCases,
 		"ledger":      ledgerCases,
 	} {
 		t.Run(topic, func(t *testing.T) {

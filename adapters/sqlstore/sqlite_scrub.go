@@ -10,16 +10,16 @@ import (
 // checkpointTries bounds the wait for readers. Each try waits for busy_timeout, which outlasts most queries.
 const checkpointTries = 12
 
-// Scrub implements ports.Remover. Deleting zeroes the freed pages, but leaves words in the index's
+// scrub is needed since deleting zeroes the freed pages, but leaves words in the index's
 // segments, keys in the inner pages of trees, and old pages in the write-ahead log. This rewrites all three.
-func (s *Store) Scrub(ctx context.Context) (erasure.Scrubbed, error) {
-	conn, err := s.db.writer.Conn(ctx) // the only one, so writes wait
+func (f sqliteFile) scrub(ctx context.Context, db *database) (erasure.Scrubbed, error) {
+	conn, err := db.writer.Conn(ctx) // the only one, so writes wait
 	if err != nil {
 		return erasure.Scrubbed{}, err
 	}
 	defer conn.Close()
 	// The copy that VACUUM makes holds prompts, so it belongs on the data's own volume.
-	_, err = conn.ExecContext(ctx, "PRAGMA temp_store_directory = ?", filepath.Dir(s.db.path))
+	_, err = conn.ExecContext(ctx, "PRAGMA temp_store_directory = ?", filepath.Dir(f.path))
 	for _, step := range []string{
 		"INSERT INTO chunk_words (chunk_words) VALUES ('optimize')",
 		"INSERT INTO log_words (log_words) VALUES ('optimize')",

@@ -1,9 +1,6 @@
 package sqlstore
 
-import (
-	"database/sql/driver"
-	"strings"
-)
+import "strings"
 
 // Binding a parameter costs about as much as storing it, and most of a span's
 // columns are unset. So these statements name only the columns that matter.
@@ -15,7 +12,7 @@ type sparseKey struct {
 }
 
 // insertSet inserts the fields that are set, and leaves the others to the table's default of NULL or 0.
-func (tx *writeTx) insertSet(verb, table string, names columns, fields []any) (int64, error) {
+func (w *sqliteRows) insertSet(verb, table string, names columns, fields []any) (int64, error) {
 	key, values := sparseKey{verb: verb, table: table}, fields[:0]
 	for i, field := range fields {
 		v, err := plain(field)
@@ -26,14 +23,14 @@ func (tx *writeTx) insertSet(verb, table string, names columns, fields []any) (i
 			key.named, values = key.named|1<<i, append(values, v)
 		}
 	}
-	if tx.sparse[key] == "" {
-		tx.sparse[key] = verb + " " + key.pick(names).into(table)
+	if w.sparse[key] == "" {
+		w.sparse[key] = verb + " " + key.pick(names).into(table)
 	}
-	return tx.insert(tx.sparse[key], values...)
+	return w.insert(w.sparse[key], values...)
 }
 
 // updateChanged sets the fields that differ, which also spares the indexes on the others.
-func (tx *writeTx) updateChanged(table string, id int64, names columns, was, now []any) error {
+func (w *sqliteRows) updateChanged(table string, id int64, names columns, was, now []any) error {
 	key, values := sparseKey{verb: "UPDATE", table: table}, make([]any, 0, len(now))
 	for i := range now {
 		old, _ := plain(was[i]) // it was read from the table, so it converts
@@ -48,10 +45,10 @@ func (tx *writeTx) updateChanged(table string, id int64, names columns, was, now
 	if key.named == 0 {
 		return nil
 	}
-	if tx.sparse[key] == "" {
-		tx.sparse[key] = "UPDATE " + table + " SET " + strings.Join(key.pick(names), " = ?, ") + " = ? WHERE id = ?"
+	if w.sparse[key] == "" {
+		w.sparse[key] = "UPDATE " + table + " SET " + strings.Join(key.pick(names), " = ?, ") + " = ? WHERE id = ?"
 	}
-	_, err := tx.exec(tx.sparse[key], append(values, id)...)
+	_, err := w.exec(w.sparse[key], append(values, id)...)
 	return err
 }
 
@@ -77,10 +74,6 @@ func plain(field any) (any, error) {
 			return nil, nil
 		}
 		return true, nil
-	case *string:
-		return *field, nil
-	case driver.Valuer:
-		return field.Value()
 	}
-	return driver.DefaultParameterConverter.ConvertValue(field)
+	return driverValue(field)
 }

@@ -1,4 +1,4 @@
-package sqlstore_test
+package contract
 
 import (
 	"errors"
@@ -17,14 +17,15 @@ import (
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
 	"github.com/mcpd/mcpd/domain/value"
-	"github.com/mcpd/mcpd/test/contract"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
 )
 
 const drawnTraces, drawnSpans = 5, 5
 
-func TestEveryReadAgreesWithTheFake(t *testing.T) {
-	store, fake := openStore(t, newPath(t)), &memory.Store{}
+// AgreesWithTheFake gives an empty store and the fake one seeded workload and the same questions. The
+// seeds are the same for every store, so all that pass also agree with each other.
+func AgreesWithTheFake(t *testing.T, store Store) {
+	fake := &memory.Store{}
 	fx.Seeds(t, 10, func(t *testing.T, d fx.Dice) {
 		project, sent := fx.Project(t.Name()), map[[2]int]*signal.Span{}
 		for range 12 {
@@ -34,6 +35,9 @@ func TestEveryReadAgreesWithTheFake(t *testing.T) {
 			}
 			fx.Write(t, store, project, batch...)
 			fx.Write(t, fake, project, batch...)
+			if gone := 1 + d.IntN(drawnTraces); d.OneIn(6) {
+				fx.Equal(t, "rows deleted", client{store, project}.deleteTrace(t, gone), client{fake, project}.deleteTrace(t, gone))
+			}
 		}
 		for range 12 {
 			q := drawQuestion(d)
@@ -118,7 +122,7 @@ type answers struct {
 	Points        []analytics.Point
 }
 
-func (q question) ask(t *testing.T, store contract.Store, project tenancy.Project) (a answers) {
+func (q question) ask(t *testing.T, store Store, project tenancy.Project) (a answers) {
 	ctx, f := t.Context(), q.spans.Traces
 	var err error
 	if a.Trace, a.Served, err = store.GetTrace(ctx, project, fx.TraceID(q.trace)); !errors.Is(err, trace.ErrNotFound) {

@@ -1,0 +1,155 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/uptrace/bun"
+
+	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/signal"
+)
+
+// postgres is the engine for a database that several daemons share.
+type postgres struct{}
+
+func (postgres) name() string   { return "postgres" }
+func (postgres) isRemote() bool { return true }
+
+var postgresSpelling = spelling{
+	// The offset keeps the planner from testing the rows one by one, which would unpack every vector.
+	rowsWithWord: "(SELECT rowid FROM %s WHERE words @@ CAST(? AS text)::tsquery OFFSET 0)",
+	term:         "'%s'",
+	elements:     "json_array_elements_text(%s)",
+	jsonList:     "json_agg(%[1]s ORDER BY %[1]s)",
+	isDigest:     "(%s ~ '^sha256:[0-9a-f]{24}$')",
+}
+
+func (postgres) spelling() *spelling { return &postgresSpelling }
+
+// sqliteOnly is SQLite's placeholders, and the hints that steer its planner.
+var sqliteOnly = regexp.MustCompile(`\?\d*| INDEXED BY \w+|\bCROSS |\+\b`)
+
+func (postgres) statement(s *session, query string) (statement, error) {
+	count := 0
+	return postgresStatement{s.tx.Tx, sqliteOnly.ReplaceAllStringFunc(query, func(found string) string {
+		if found == "?" {
+			count++
+			return "$" + strconv.Itoa(count)
+		}
+		if number, ok := strings.CutPrefix(found, "?"); ok {
+			return "$" + number
+		}
+		return ""
+	})}, nil
+}
+
+// postgresStatement is planned for its values each time that it runs.
+type postgresStatement struct {
+	tx    *sql.Tx
+	query string
+}
+
+func (p postgresStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
+	return p.tx.ExecContext(ctx, p.query, cleanText(args)...)
+}
+
+func (p postgresStatement) QueryContext(ctx context.Context, args ...any) (*sql.Rows, error) {
+	return p.tx.QueryContext(ctx, p.query, cleanText(args)...)
+}
+
+// cleanText does to a filter what ingest did to the rows, since Postgres refuses NUL and invalid UTF-8.
+func cleanText(args []any) []any {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = signal.CleanText(text)
+		}
+	}
+	return args
+}
+
+func (postgres) readOptions() *sql.TxOptions {
+	return &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
+}
+
+// planSearch rules out reading the table of words, which looks small to the planner since its vectors are stored apart.
+func (postgres) planSearch(s *session, _ []string) (bool, error) {
+	_, err := s.exec("SET LOCAL enable_seqscan = off")
+	return false, err
+}
+
+func (postgres) lockProject(s *session, project string, alone bool) error {
+	lock := "pg_advisory_xact_lock_shared"
+	if alone {
+		lock = "pg_advisory_xact_lock"
+	}
+	_, err := s.exec("SELECT "+lock+"(hashtextextended('mcpd project ' || current_schema() || ' ' || ?, 0))", project)
+	return err
+}
+
+func (postgres) rowWriter(s *session) rowWriter { return &postgresRows{session: s} }
+
+func sqlState(err error) string {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return refusal.Code
+	}
+	return ""
+}
+
+func (postgres) lostRace(err error) bool {
+	const uniqueViolation, deadlock = "23505", "40P01"
+	return sqlState(err) == uniqueViolation || sqlState(err) == deadlock
+}
+
+// outageStates begin the codes for a lost connection, a full disk or pool, a shutdown, and a read cancelled on a standby.
+var outageStates = []string{"08", "53", "57", "40"}
+
+func (postgres) isOutage(err error) bool {
+	if _, failed := errors.AsType[*pgconn.ConnectError](err); failed {
+		return true
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	return network || slices.ContainsFunc(outageStates, func(class string) bool { return strings.HasPrefix(sqlState(err), class) }) ||
+		slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed},
+			func(lost error) bool { return errors.Is(err, lost) })
+}
+
+func (postgres) storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error) {
+	_, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtextextended('mcpd migrations ' || current_schema(), 0))")
+	var made bool
+	if err == nil { // IF NOT EXISTS would ask for the right to create even when there is nothing to do
+		err = tx.QueryRowContext(ctx, "SELECT to_regclass('migrations') IS NOT NULL").Scan(&made)
+	}
+	if err == nil && !made {
+		_, err = tx.NewCreateTable().Model((*migration)(nil)).Exec(ctx)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return lastMigration(ctx, tx, schema)
+}
+
+// scrubbedTables are those that have held what was removed.
+var scrubbedTables = []string{"traces", "spans", "chunks", "records", "chunk_words", "log_words", "subjects", "rollups"}
+
+// scrub goes a table at a time, so that only one is locked and copied at once.
+func (postgres) scrub(ctx context.Context, db *database) (erasure.Scrubbed, error) {
+	for _, table := range scrubbedTables {
+		if _, err := db.reader.ExecContext(ctx, "VACUUM (FULL, ANALYZE) ?", bun.Ident(table)); err != nil {
+			return erasure.Scrubbed{}, unavailable(fmt.Sprintf("the table %s could not be rewritten, which needs free space of its size", table), err)
+		}
+	}
+	return erasure.Scrubbed{Note: "Every table and index was rewritten without the removed rows, unless an older transaction could still see them. " +
+		"Their bytes remain in Postgres's write-ahead log until it is recycled, and in its archives, backups and the file system's free blocks."}, nil
+}

@@ -1,0 +1,122 @@
+package sqlstore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpd/mcpd/domain/analytics"
+)
+
+var (
+	rollupKeyIs  = " WHERE (" + rollupKeyColumns.String() + ") = (" + rollupKeyColumns.placeholders() + ")"
+	selectRollup = "SELECT " + rollupColumns.String() + " FROM rollups" + rollupKeyIs
+	deleteRollup = "DELETE FROM rollups" + rollupKeyIs
+	putRollup    = "INSERT OR REPLACE " + rollupColumns.into("rollups")
+)
+
+// sqliteRows implements rowWriter with a prepared statement for each row.
+type sqliteRows struct {
+	*session
+	sparse map[sparseKey]string
+}
+
+func (w *sqliteRows) openTraces(pieces []*piece) ([]*storedNodes, error) {
+	opened := make([]*storedNodes, len(pieces))
+	for i, p := range pieces {
+		row, err := first[traceRow](w.session, selectTrace, p.key.project, p.key.traceID)
+		if err != nil {
+			return nil, err
+		}
+		opened[i] = &storedNodes{session: w.session, row: row, arrivals: len(p.spans)}
+	}
+	return opened, nil
+}
+
+func (w *sqliteRows) saveTrace(project string, was, now *traceRow) (err error) {
+	if was == nil {
+		now.id, err = w.insertSet("INSERT", "traces", writtenTraceColumns, now.written(project))
+		return err
+	}
+	return w.updateChanged("traces", now.id, writtenTraceColumns, was.written(project), now.written(project))
+}
+
+func (w *sqliteRows) addChunk(trace int64, frame []byte) (int64, error) {
+	return w.insert("INSERT INTO chunks (trace, body) VALUES (?, ?)", trace, frame)
+}
+
+func (w *sqliteRows) saveSpan(project string, row *spanRow, _ bool) error {
+	_, err := w.insertSet("INSERT OR REPLACE", "spans", writtenSpanColumns, append(row.fields(), &project))
+	return err
+}
+
+func (w *sqliteRows) closeTraces() error { return nil }
+
+func (w *sqliteRows) putRecords(records []*packedRecord) (replaced []*replacedRecord, _ error) {
+	insert := "INSERT OR IGNORE " + writtenRecordColumns.into("records")
+	for _, r := range records {
+		var err error
+		if r.seq, err = w.insert(insert, r.written()...); r.seq == 0 && err == nil {
+			var old []*replacedRecord
+			old, err = all[replacedRecord](w.session, "DELETE FROM records WHERE project = ? AND kind = ? AND id = ? RETURNING "+recordKeyColumns+", project", r.Project, r.kind, r.ID)
+			if replaced = append(replaced, old...); err == nil {
+				r.seq, err = w.insert(insert, r.written()...)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return replaced, nil
+}
+
+// insert returns the new row's id, or 0 if the row was ignored.
+func (w *sqliteRows) insert(query string, args ...any) (int64, error) {
+	result, err := w.exec(query, args...)
+	if err != nil {
+		return 0, err
+	}
+	if added, err := result.RowsAffected(); added == 0 {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+func (w *sqliteRows) changeRollups(project string, changes analytics.Rollups) error {
+	for key, tally := range changes {
+		change := &rollupRow{project: project, key: key, Tally: *tally}
+		stored, err := first[rollupRow](w.session, selectRollup, change.keyFields()...)
+		if err != nil {
+			return err
+		}
+		if stored != nil {
+			change.Merge(&stored.Tally)
+		}
+		if change.IsZero() {
+			_, err = w.exec(deleteRollup, change.keyFields()...)
+		} else {
+			_, err = w.exec(putRollup, change.fields()...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changeIndex goes in order of row, since FTS5 writes a segment at each step back.
+func (w *sqliteRows) changeIndex(table string, changes indexChanges) error {
+	insert, remove := "INSERT INTO "+table+" (rowid, words) VALUES (?, ?)", "DELETE FROM "+table+" WHERE rowid = ?"
+	slices.Sort(changes.removed)
+	for _, row := range changes.removed {
+		if _, err := w.exec(remove, row); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(changes.added, func(a, b indexEntry) int { return cmp.Compare(a.row, b.row) })
+	for _, entry := range changes.added {
+		if _, err := w.exec(insert, entry.row, entry.words); err != nil {
+			return err
+		}
+	}
+	return nil
+}
