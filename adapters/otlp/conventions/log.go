@@ -44,14 +44,28 @@ func (m *Mapper) Log(log *signal.Log, eventName string, body value.Value) {
 	}
 }
 
-// isProse reports whether v is text for people. JSON that is cut off, and a Python literal, are not; "[main] ready" is.
+// isProse reports whether v is text for people. JSON that is cut off or encoded twice, and
+// a Python or JavaScript literal, are not; "[main] ready" and "{Count:N0} rows" are.
 func isProse(v value.Value) bool {
-	text := value.Text(v)
+	const spaces = " \t\r\n"
+	text := strings.TrimLeft(value.Text(v), "\uFEFF\"\\"+spaces)
 	if !opensStructure(text) {
-		return text != ""
+		return value.Text(v) != ""
 	}
-	inner := strings.TrimLeft(text, "{[ \t\r\n")
-	return inner != "" && inner[0] != '"' && inner[0] != '\''
+	inner := strings.TrimLeft(text, `{[\`+spaces)
+	if inner == "" || inner[0] == '"' || inner[0] == '\'' {
+		return false
+	}
+	opening, last := text[:len(text)-len(inner)], strings.TrimRight(inner, `]"\`+spaces)
+	return !strings.Contains(opening, "{") || !strings.HasSuffix(last, "}") || fieldsStart(inner) < 0
+}
+
+// fieldsStart returns an offset before which text has no value that a redaction rule could match, or -1 if it has none at all.
+func fieldsStart(text string) int {
+	if !strings.ContainsAny(text, `"'{[(`) {
+		return -1
+	}
+	return strings.IndexAny(text, `:=\`)
 }
 
 // joinFields returns a body's members and then the attributes. An attribute whose name is taken gets a prefix.
@@ -72,12 +86,19 @@ func joinFields(body, attributes value.Object) value.Object {
 	return fields
 }
 
+// takeMessage moves a structured record's message out of its fields. One that may
+// quote named values stays there, where rules reach it, and lends only its start.
 func takeMessage(fields value.Object) (string, value.Object) {
 	for _, name := range []string{"message", "msg"} {
-		if isProse(fields.Get(name)) {
-			rest := remainder(fields)
-			return rest.takeText(name), value.Object(rest)
+		if !isProse(fields.Get(name)) {
+			continue
 		}
+		text := value.Text(fields.Get(name))
+		if start := fieldsStart(text); start >= 0 {
+			return text[:start] + "…", fields
+		}
+		rest := remainder(fields)
+		return rest.takeText(name), value.Object(rest)
 	}
 	return "", fields
 }

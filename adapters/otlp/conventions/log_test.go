@@ -1,11 +1,13 @@
 package conventions_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpd/mcpd/adapters/otlp/conventions"
+	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -17,14 +19,18 @@ func TestLog(t *testing.T) {
 		event, body, attributes string
 		want                    result
 	}{
-		"text":           {"", "[main] ready", "user.id=al", result{"[main] ready", "{user.id:al}", "[]", "[]", "al"}},
-		"text of event":  {"start", "ready", "", result{"ready", "{event.name:start}", "[]", "[]", ""}},
-		"an object":      {"", `{"msg":"paid","a":1,"user_id":7}`, "a=2", result{"paid", "{a:1,user_id:7,attributes.a:2}", "[]", "[]", "7"}},
-		"a named object": {"pay", `{"message":"paid"}`, "", result{"pay", "{message:paid}", "[]", "[]", ""}},
-		"a list":         {"", `[1,2]`, "", result{"", "{body:[1,2]}", "[]", "[]", ""}},
-		"cut-off JSON":   {"", `{"password":"x`, "", result{"", `{body:{\password\:\x}`, "[]", "[]", ""}},
-		"JSON in msg":    {"", `{"msg":"{'password': 'x'}"}`, "", result{"", "{msg:{'password': 'x'}}", "[]", "[]", ""}},
-		"a text prompt":  {"gen_ai.user.message", "hi", "", result{"gen_ai.user.message", "{body:hi}", userHi, "[]", ""}},
+		"text":              {"", "[main] ready", "user.id=al", result{"[main] ready", "{user.id:al}", "[]", "[]", "al"}},
+		"text of event":     {"start", "ready", "", result{"ready", "{event.name:start}", "[]", "[]", ""}},
+		"an object":         {"", `{"msg":"paid","a":1,"user_id":7}`, "a=2", result{"paid", "{a:1,user_id:7,attributes.a:2}", "[]", "[]", "7"}},
+		"a named object":    {"pay", `{"message":"paid"}`, "", result{"pay", "{message:paid}", "[]", "[]", ""}},
+		"a list":            {"", `[1,2]`, "", result{"", "{body:[1,2]}", "[]", "[]", ""}},
+		"cut-off JSON":      {"", `{"password":"x`, "", result{"", `{body:{\password\:\x}`, "[]", "[]", ""}},
+		"JSON in msg":       {"", `{"msg":"{'password': 'x'}"}`, "", result{"", "{msg:{'password': 'x'}}", "[]", "[]", ""}},
+		"fields within msg": {"", `{"msg":"failed: f(token='x')"}`, "", result{"failed…", "{msg:failed: f(token='x')}", "[]", "[]", ""}},
+		"a colon in msg":    {"", `{"msg":"failed: no disk"}`, "", result{"failed: no disk", "{}", "[]", "[]", ""}},
+		"a template":        {"", `{Count:N0} rows`, "", result{"{Count:N0} rows", "{}", "[]", "[]", ""}},
+		"a quotation":       {"", `"ready" he said`, "", result{`"ready" he said`, "{}", "[]", "[]", ""}},
+		"a text prompt":     {"gen_ai.user.message", "hi", "", result{"gen_ai.user.message", "{body:hi}", userHi, "[]", ""}},
 		"a tool's message": {"", `{"id":"c","content":"{\"b\":2}"}`, "event.name=gen_ai.tool.message",
 			result{"gen_ai.tool.message", `{id:c,content:{\b\:2},event.name:gen_ai.tool.message}`, "[" + toolAnswers + "]", "[]", ""}},
 		"a completion": {"", "", "event_name=gen_ai.content.completion\ngen_ai.completion=ok",
@@ -41,5 +47,28 @@ func TestLog(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestRulesReachEveryStructuredBody(t *testing.T) {
+	redactor, err := redaction.New(redaction.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, body := range []string{
+		`{"message":"call failed: {\"password\":\"hunter2\"}"}`,
+		`{"msg":"Client(api_key='hunter2')"}`,
+		`"{\"password\":\"hunter2\"}"`,
+		`"\"[{\\\"password\\\":\\\"hunter2\\\"}]\""`,
+		"\uFEFF" + `{"password":"hunter2"}`,
+		`{ password: "hunter2" }`,
+		`[ { password: 'hunter2' } ]`,
+	} {
+		log := &signal.Log{}
+		conventions.NewMapper().Log(log, "", value.String(body))
+		redactor.Batch([]signal.Signal{log})
+		if stored := log.Message + jsonOf(log.Fields); strings.Contains(stored, "hunter2") || !strings.Contains(stored, "[redacted]") {
+			t.Errorf("%s is stored as %s", body, stored)
+		}
 	}
 }
