@@ -60,6 +60,8 @@ func TestAttributeValues(t *testing.T) {
 		`{"stringValue":7}`:                  `"7"`,
 		`{"string_value":""}`:                `""`,
 		`{"bytesValue":"AQI"}`:               `"AQI="`,
+		`{"bytesValue":"eyJhIjoxfQ=="}`:      `"{\"a\":1}"`,
+		`{"bytesValue":"ASI6"}`:              `"ASI6"`,
 		`{}`:                                 `null`,
 		`null`:                               `null`,
 		`"bare"`:                             `"bare"`,

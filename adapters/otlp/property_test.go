@@ -44,7 +44,7 @@ func drawValue(t *rapid.T, v pcommon.Value, depth int) {
 	case 3:
 		v.SetBool(rapid.Bool().Draw(t, "bool"))
 	case 4:
-		v.SetEmptyBytes().FromRaw(rapid.SliceOfN(rapid.Byte(), 1, 9).Draw(t, "bytes"))
+		v.SetEmptyBytes().FromRaw(append(rapid.SliceOfN(rapid.Byte(), 0, 8).Draw(t, "bytes"), 0xff)) // never text
 	case 6:
 		drawAttributes(t, v.SetEmptyMap(), depth+1)
 	case 7:

@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
@@ -100,10 +101,19 @@ func (s *source) value(anyValue []byte, depth int) value.Value {
 		case anyObject:
 			v = s.members(f.bytes, 1, depth+1)
 		case anyBytes:
-			v = value.String(base64.StdEncoding.EncodeToString(f.bytes))
+			v = bytesValue(f.bytes)
 		}
 	}
 	return v
+}
+
+// bytesValue gives base64, except for serialised data, whose named fields base64 would hide from redaction.
+func bytesValue(content []byte) value.String {
+	isControl := func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' }
+	if utf8.Valid(content) && bytes.ContainsAny(content, `"'`) && bytes.ContainsAny(content, ":=") && !bytes.ContainsFunc(content, isControl) {
+		return value.String(content)
+	}
+	return value.String(base64.StdEncoding.EncodeToString(content))
 }
 
 func (s *source) array(message []byte, depth int) value.Array {
