@@ -132,12 +132,13 @@ func (p *pass) span(s *signal.Span) {
 	s.Input, _ = p.value(s.Input, 0, 0)
 	s.Output, _ = p.value(s.Output, 0, 0)
 	p.objects(&s.Attributes, &s.Metadata)
+	s.Tags = p.tags(s.Tags)
 	if s.Error != nil {
 		s.Error = &signal.Error{Type: p.text(s.Error.Type, 0), Message: p.text(s.Error.Message, 0), Stack: p.text(s.Error.Stack, 0)}
 	}
 	for i := range s.Events {
 		event := &s.Events[i]
-		event.Name = p.eventName(event.Name)
+		event.Name = p.freeText(event.Name)
 		p.objects(&event.Attributes)
 	}
 	for i := range s.Links {
@@ -145,6 +146,23 @@ func (p *pass) span(s *signal.Span) {
 		link.TraceID, link.SpanID = signal.CleanText(link.TraceID), signal.CleanText(link.SpanID)
 		p.objects(&link.Attributes)
 	}
+}
+
+// tags keeps the list normalized: a tag may grow, and two may become one.
+func (p *pass) tags(tags []string) []string {
+	var stored []string // nil until something changes
+	for i, tag := range tags {
+		if text := p.text(tag, 0); text != tag {
+			if stored == nil {
+				stored = slices.Clone(tags)
+			}
+			stored[i] = signal.CleanLabel(text)
+		}
+	}
+	if stored == nil {
+		return tags
+	}
+	return signal.MergeTags(nil, stored)
 }
 
 func (p *pass) record(record signal.Record) {

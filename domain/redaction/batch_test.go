@@ -197,3 +197,19 @@ func BenchmarkHostileRuns(b *testing.B) {
 		})
 	}
 }
+
+func TestTagsAndEventNamesAreCovered(t *testing.T) {
+	span := &signal.Span{
+		Common:  signal.Common{Correlation: signal.Correlation{signal.UserID: "cust-7731"}},
+		Outline: signal.Outline{Tags: []string{"bob@example.com", "cust-7731", "env:prod", "token='a'", "token='b'", "user:cust-7731"}},
+		Payload: signal.Payload{Events: []signal.Event{{Name: "mailed bob@example.com"}}},
+	}
+	detecting.Batch([]signal.Signal{span})
+	want := withDigests("[redacted:email] env:prod #<cust-7731> token='[redacted]' user:#<cust-7731>")
+	if got := strings.Join(span.Tags, " "); got != want {
+		t.Errorf("tags:\n got %s\nwant %s", got, want)
+	}
+	if got := span.Events[0].Name; got != "mailed [redacted:email]" {
+		t.Errorf("the event is named %q", got)
+	}
+}

@@ -40,7 +40,7 @@ var (
 // worthScanning rules out most prose at the speed of a search for one byte.
 func (p *pass) worthScanning(text string, how reach) bool {
 	switch {
-	case how == boundOnly || text == "":
+	case text == "":
 		return false
 	case len(p.detectors) > 0 && how != rulesOnly:
 		return true

@@ -21,9 +21,8 @@ const (
 type reach uint8
 
 const (
-	boundOnly reach = iota
-	detectorsOnly
-	rulesOnly // for a reading other than the likeliest
+	detectorsOnly reach = iota
+	rulesOnly           // for a reading other than the likeliest
 	everything
 )
 
@@ -52,19 +51,12 @@ func (p *pass) text(text string, c class) string {
 	return p.rewrite(text, c, everything)
 }
 
-// freeText is text for the strings that rules leave alone: keys and a log's message.
+// freeText is text for the strings that rules leave alone: keys, a log's message and an event's name.
 func (p *pass) freeText(text string) string {
 	if text = clean(text); p.off || len(p.detectors) == 0 && len(text) <= maxText {
 		return text
 	}
 	return p.rewrite(text, 0, detectorsOnly)
-}
-
-func (p *pass) eventName(name string) string {
-	if name = clean(name); p.off {
-		return name
-	}
-	return p.rewrite(name, 0, boundOnly)
 }
 
 func (p *pass) rewrite(text string, c class, how reach) string {

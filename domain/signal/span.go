@@ -52,7 +52,7 @@ type Outline struct {
 	Cost         *Money // nil when unknown
 }
 
-// Payload is what a span says, and all that redaction rules apply to.
+// Payload is what a span says. Redaction rules apply to it, and to the tags.
 // The Input and Output of a ModelGeneration are message lists (see message.go).
 type Payload struct {
 	Input            value.Value

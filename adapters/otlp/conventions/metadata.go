@@ -49,7 +49,7 @@ func (r *reading) tags() []string {
 	return all
 }
 
-// asTags reads a list of words, or words between commas. Tags are not redacted, so nothing with fields qualifies.
+// asTags reads a list of words, or words between commas. Nothing with fields qualifies: cut at its commas, it would escape redaction.
 func asTags(v value.Value) (tags []string, ok bool) {
 	switch v := v.(type) {
 	case value.Array:
