@@ -132,7 +132,7 @@ func (p *pass) span(s *signal.Span) {
 	s.Input, _ = p.value(s.Input, 0, 0)
 	s.Output, _ = p.value(s.Output, 0, 0)
 	p.objects(&s.Attributes, &s.Metadata)
-	s.Tags = p.tags(s.Tags)
+	s.Tags, s.OtherUserIDs = p.tags(s.Tags), nil
 	if s.Error != nil {
 		s.Error = &signal.Error{Type: p.text(s.Error.Type, 0), Message: p.text(s.Error.Message, 0), Stack: p.text(s.Error.Stack, 0)}
 	}

@@ -23,8 +23,13 @@ func (k *knownUsers) reset() {
 
 func (k *knownUsers) addFrom(s signal.Signal) {
 	k.add(s.Base().Correlation[signal.UserID])
-	if feedback, ok := s.(*signal.Feedback); ok {
-		k.add(feedback.AuthorID)
+	switch s := s.(type) {
+	case *signal.Span:
+		for _, id := range s.OtherUserIDs {
+			k.add(id)
+		}
+	case *signal.Feedback:
+		k.add(s.AuthorID)
 	}
 }
 

@@ -33,6 +33,8 @@ type Span struct {
 	Common
 	Outline
 	Payload
+	// OtherUserIDs are users that the sender named besides the span's own. Redaction hashes their copies, and clears the list.
+	OtherUserIDs []string
 }
 
 // Outline is the part of a span that holds no payload. Lists, totals and charts need nothing else.

@@ -52,6 +52,13 @@ func (r *reading) correlate() {
 	own := named.Or(chosen)
 	own[signal.UserID] = cmp.Or(r.textOr(own[signal.UserID], requestUser), r.facts.user)
 	r.span.Correlation = own.Or(r.span.Correlation)
+	r.noteOtherUser(r.facts.user)
+	for _, s := range [...]slot{userID, requestUser} {
+		for _, c := range r.slots[s] {
+			id, _ := asLabel(r.value(c))
+			r.noteOtherUser(id)
+		}
+	}
 
 	kept := r.span.Attributes[:0]
 	for i, attribute := range r.span.Attributes {
@@ -61,6 +68,13 @@ func (r *reading) correlate() {
 	}
 	if r.span.Attributes = kept; len(kept) == 0 {
 		r.span.Attributes = nil
+	}
+}
+
+// noteOtherUser tells redaction of an id that lost to the span's own. By its key alone, one with a space would pass for a chat turn.
+func (r *reading) noteOtherUser(id string) {
+	if id != "" && id != r.span.Correlation[signal.UserID] {
+		r.span.OtherUserIDs = append(r.span.OtherUserIDs, id)
 	}
 }
 
