@@ -35,15 +35,21 @@ func (d Detector) matchAt(text string, i int) match {
 	}
 }
 
+var escapedSpaces = setOf("nrt")
+
 // detect adds the detectors' edits for the free text from start to end.
 func (s *scanner) detect(start, end int) {
 	text := s.text[start:end]
 	for i := 0; i < len(text); i++ {
-		if spaces[text[i]] || isAlphanumeric(text[i]) && isAlphanumeric(at(text, i-1)) {
+		from := 0
+		if at(text, i-2) == '\\' && escapedSpaces[text[i-1]] {
+			from = i // the letter before is no part of this word
+		} else if spaces[text[i]] || isAlphanumeric(text[i]) && isAlphanumeric(at(text, i-1)) {
 			continue
 		}
 		for _, detector := range s.detectors {
-			if m := detector.matchAt(text, i); m.end > 0 {
+			if m := detector.matchAt(text[from:], i-from); m.end > 0 {
+				m = match{from + m.start, from + m.end}
 				found := edit{start + m.start, start + m.end, detector.marker()}
 				if s.isJSONNumber(found.start, found.end) {
 					found.text = `"` + found.text + `"`

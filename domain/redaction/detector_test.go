@@ -39,3 +39,12 @@ func TestDetectors(t *testing.T) {
 		"only those chosen": {"bob@example.com token=abc 4111111111111111", "[redacted:email] token=abc 4111111111111111"},
 	}.asTexts(t, mustNew(redaction.Config{Detectors: []redaction.Detector{redaction.Email}}))
 }
+
+func TestDetectorsReadAnEscapedLineBreakAsOne(t *testing.T) {
+	cases{
+		"a key":   {`got keys\nsk-abcdefghijklmnopqrstuv`, `got keys\n[redacted:secrets]`},
+		"a card":  {`paid with\t4111111111111111\n`, `paid with\t[redacted:card]\n`},
+		"an IBAN": {`pay to\r\nDE89370400440532013000`, `pay to\r\n[redacted:iban]`},
+		"a path":  {`C:\new\task-abcdefghijklmnopqrstuv`},
+	}.asTexts(t, detecting)
+}
