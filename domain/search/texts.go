@@ -36,7 +36,7 @@ func appendTexts(texts []string, v value.Value) []string {
 		}
 	case value.Object:
 		if parts, ok := v.Get("parts").(value.Array); ok && v.Get("role") != nil {
-			return appendParts(texts, parts)
+			return appendBesideParts(appendParts(texts, parts), v)
 		}
 		for _, member := range v {
 			texts = appendTexts(append(texts, member.Key), member.Value)
@@ -59,6 +59,18 @@ func appendParts(texts []string, parts value.Array) []string {
 			if member.Key != "type" && member.Key != "id" {
 				texts = appendTexts(texts, member.Value)
 			}
+		}
+	}
+	return texts
+}
+
+// appendBesideParts adds what else a message says, such as a refusal or its reasoning.
+func appendBesideParts(texts []string, message value.Object) []string {
+	for _, member := range message {
+		switch member.Key {
+		case "role", "parts", "finish_reason", "id", "response_metadata", "usage_metadata":
+		default:
+			texts = appendTexts(texts, member.Value)
 		}
 	}
 	return texts
