@@ -208,3 +208,16 @@ func TestLogRecords(t *testing.T) {
 		t.Error("another request has the same ids")
 	}
 }
+
+func TestABodyForAnotherRouteIsRefused(t *testing.T) {
+	for body, route := range map[string]string{
+		string(jsonRequest(otlp.Logs, `{}`)): "/v1/logs", `{"resource_metrics":[]}`: "/v1/metrics", `{"spans":[{}]}`: "/v1/ingest",
+	} {
+		if _, err := otlp.Decode(otlp.Traces, otlp.JSON, []byte(body)); !fault.Is(err, fault.Invalid) || !strings.HasSuffix(err.Error(), route) {
+			t.Errorf("%s: error %v, want one that names %s", body, err, route)
+		}
+	}
+	for _, body := range []string{`{"new":[1]}`, `{"resourceLogs":[],"resourceSpans":[{}]}`} {
+		same(t, body, len(decode(t, otlp.Traces, otlp.JSON, []byte(body))), 0)
+	}
+}

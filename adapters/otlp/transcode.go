@@ -2,6 +2,7 @@ package otlp
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,13 @@ type transcoder struct {
 	json     *jsontext.Decoder
 	path     []step
 	unquoted []byte
+	meantFor string // the route that takes a list which this one passed over
+}
+
+var routesByList = map[string]string{
+	"resourceSpans": "/v1/traces", "resourceLogs": "/v1/logs", "resourceMetrics": "/v1/metrics",
+	"resource_spans": "/v1/traces", "resource_logs": "/v1/logs", "resource_metrics": "/v1/metrics",
+	"spans": "/v1/ingest", "logs": "/v1/ingest", "metrics": "/v1/ingest",
 }
 
 // step is a field on the way to the current token. Its name is the schema's, so a path quotes no payload.
@@ -40,6 +48,9 @@ func transcode(schema *messageSchema, body []byte) (*export, error) {
 
 	if err = t.members(schema); err == nil {
 		if _, err = t.json.ReadToken(); errors.Is(err, io.EOF) {
+			if len(t.protobuf) == 0 && t.meantFor != "" { // a success would hide that all of it was lost
+				return nil, fault.New(fault.Invalid, "this body holds nothing for this route; send it to %s", t.meantFor)
+			}
 			return &t.export, nil
 		}
 	}
@@ -65,7 +76,11 @@ func (t *transcoder) members(schema *messageSchema) error {
 		if err != nil {
 			return err
 		}
-		if known := schema.byName[string(t.text(name))]; known == nil || t.json.PeekKind() == 'n' || len(t.path) >= maxMessageDepth {
+		known := schema.byName[string(t.text(name))]
+		if known == nil && len(t.path) == 0 {
+			t.meantFor = cmp.Or(t.meantFor, routesByList[string(t.text(name))])
+		}
+		if known == nil || t.json.PeekKind() == 'n' || len(t.path) >= maxMessageDepth {
 			err = t.json.SkipValue()
 		} else {
 			err = t.member(schema, known)
