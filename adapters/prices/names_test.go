@@ -35,6 +35,7 @@ func TestNamesAsSendersWriteThem(t *testing.T) {
 		{"gcp.gemini", "models/gemini-2.5-pro", 1.25},
 		{"", "models/gemini-2.0-flash-001", 0.1},
 		{"openai", "gemini-2.5-flash", 0.3},
+		{"", "googleai/gemini-2.5-flash", 0.3},
 		{"google_genai", "gemini-2.5-pro-preview-05-06", 1.25},
 		{"", "gemini/gemini-2.5-flash-lite-preview-09-2025", 0.1},
 		{"", "projects/p/locations/us-east5/publishers/google/models/gemini-2.5-pro", 1.25},

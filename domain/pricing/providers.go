@@ -34,7 +34,7 @@ var aliases = []struct {
 	{"openrouter", []string{"openrouter"}},
 	{"azure", []string{"azure", "azureai", "azureopenai", "az"}},
 	{bedrock, []string{"aws", "bedrock", "bedrockconverse", "amazon", "amazonbedrock"}},
-	{"google", []string{"google", "gcp", "gemini", "vertex", "vertexai", "vertexaibeta", "googlegenai", "googlegla", "googlevertex", "googlevertexai"}},
+	{"google", []string{"google", "gcp", "gemini", "vertex", "vertexai", "vertexaibeta", "googleai", "googlegenai", "googlegla", "googlevertex", "googlevertexai"}},
 	{"githubcopilot", []string{"copilot"}},
 	{"cloudflare", []string{"cloudflare", "workersai"}},
 	{"databricks", []string{"databricks"}},

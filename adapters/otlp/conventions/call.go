@@ -2,6 +2,7 @@ package conventions
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,18 +16,35 @@ func (r *reading) describeCall() {
 	for _, c := range r.slots[requestParameters] {
 		r.facts.noteRequest(r.value(c))
 	}
-	span.Model = cmp.Or(r.text(responseModel), r.facts.responseModel)
+	span.Model, _ = pick(r, responseModel, asModel)
+	span.Model = cmp.Or(span.Model, r.facts.responseModel)
 	span.Model = cmp.Or(r.textOr(r.textOr(span.Model, embeddingModel), requestModel), r.facts.requestModel)
 	span.ResponseID = cmp.Or(r.text(responseID), r.facts.responseID)
 	span.Provider = cmp.Or(r.provider(), providerNamed(r.facts.provider))
 	span.Usage = r.usage()
-	if amount, ok := pick(r, cost, asMoney); ok {
-		span.Cost = &amount
-	}
+	r.takeCost()
 	span.TimeToFirstToken = cmp.Or(r.duration(firstTokenMillis, time.Millisecond), r.duration(firstTokenSeconds, time.Second))
 	if span.TimeToFirstToken == 0 {
 		span.TimeToFirstToken, _ = pick(r, firstTokenTime, r.sinceStart)
 	}
+}
+
+// asModel passes over the placeholder of a sender that saw no model in the response.
+func asModel(v value.Value) (string, bool) {
+	name, ok := asLabel(v)
+	return name, ok && !strings.EqualFold(name, "unknown")
+}
+
+func (r *reading) takeCost() {
+	if amount, ok := pick(r, cost, asMoney); ok {
+		r.span.Cost = &amount
+	}
+}
+
+// takeOwnCost serves a span that is no model call. A library's cost there restates calls, so only mcpd's attribute counts.
+func (r *reading) takeOwnCost() {
+	r.slots[cost] = slices.DeleteFunc(r.slots[cost], func(c candidate) bool { return c.convention != &explicit })
+	r.takeCost()
 }
 
 func (r *reading) provider() (best string) {

@@ -44,8 +44,12 @@ func (m *Mapper) Span(span *signal.Span, status Status) {
 	default:
 		span.Input, span.Output = r.payload(&inputSide), r.payload(&outputSide)
 	}
-	if span.Type.IsModelCall() { // a wrapper's model and counts restate those of its calls, and stay attributes
+	switch span.Type {
+	case signal.ModelGeneration, signal.Embedding:
 		r.describeCall()
+	case signal.ToolCall, signal.Retrieval, signal.Guardrail:
+		r.takeOwnCost()
+	default: // a wrapper's model, counts and cost restate those of its calls, and stay attributes
 	}
 	r.failure(status)
 	span.Tags = r.tags()
