@@ -27,7 +27,8 @@ func readParams(c *fiber.Ctx, op *spec.Operation) (p params, problem error) {
 	complain := func(format string, args ...any) {
 		problem = cmp.Or(problem, error(fault.New(fault.Invalid, format, args...)))
 	}
-	query, err := url.ParseQuery(string(c.Request().URI().QueryString()))
+	// A URL may hold a bare semicolon, which ParseQuery alone refuses.
+	query, err := url.ParseQuery(strings.ReplaceAll(string(c.Request().URI().QueryString()), ";", "%3B"))
 	if err != nil {
 		complain("the query string is not properly percent-encoded")
 	}
@@ -117,7 +118,10 @@ func parseNumber(declared spec.Parameter, text string) (float64, error) {
 }
 
 func parseTime(text string) (time.Time, error) {
-	text = strings.ReplaceAll(text, " ", "+") // a zone's plus that was not percent-encoded
+	if day := len(time.DateOnly); len(text) > day && text[day] == ' ' { // RFC 3339 allows a space for the T, and lower case
+		text = text[:day] + "T" + text[day+1:]
+	}
+	text = strings.ReplaceAll(strings.ToUpper(text), " ", "+") // a zone's plus that was not percent-encoded
 	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
 			if t.Unix() < 0 { // nothing older is stored, and Go's zero time would mean no bound
