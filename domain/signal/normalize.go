@@ -111,12 +111,22 @@ func (s *Span) Normalize() (err error) {
 		tags[i] = CleanLabel(tag)
 	}
 	s.Tags = MergeTags(nil, tags)
+	for i := range s.Links {
+		s.Links[i].normalize()
+	}
 	s.Failed = s.Failed || s.Error != nil
 	s.Usage = s.Usage.normalized()
 	return cmp.Or(
 		required("trace_id", s.TraceID), required("span_id", s.SpanID), required("name", s.Name),
 		storableTime("started_at", &s.StartedAt), storableTime("ended_at", &s.EndedAt), oneOf("type", s.Type, SpanTypes),
 	)
+}
+
+// normalize keeps an id of another form as it is: a link is not worth its span.
+func (l *Link) normalize() {
+	traceID, _ := TraceID(l.TraceID)
+	spanID, _ := SpanID(l.SpanID)
+	l.TraceID, l.SpanID = cmp.Or(traceID, l.TraceID), cmp.Or(spanID, l.SpanID)
 }
 
 // MergeTags returns the distinct tags of both lists in order: the first MaxTags, whichever came first.

@@ -84,3 +84,13 @@ func TestDollars(t *testing.T) {
 		fx.Equal(t, fmt.Sprint(impossible), signal.Dollars(impossible), nil)
 	}
 }
+
+func TestALinkIsWrittenAsTheSpanThatItNames(t *testing.T) {
+	span := &signal.Span{
+		Common:  signal.Common{TraceID: strings.Repeat("1", 32), SpanID: strings.Repeat("1", 16)},
+		Outline: signal.Outline{Name: "a", StartedAt: fx.At(0)},
+		Payload: signal.Payload{Links: []signal.Link{{TraceID: "0AF76519-16CD-43DD-8448-EB211C80319C", SpanID: "00000000000000AB"}, {TraceID: "Job-7"}}},
+	}
+	fx.NoError(t, span.Normalize())
+	fx.Equal(t, "links", span.Links, []signal.Link{{TraceID: "0af7651916cd43dd8448eb211c80319c", SpanID: "00000000000000ab"}, {TraceID: "Job-7"}})
+}
