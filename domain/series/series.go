@@ -102,7 +102,7 @@ func (b *Builder) Add(m *signal.Metric) error {
 	}
 	point := b.cells[key]
 	point.Sum = max(-math.MaxFloat64, min(point.Sum+sum, math.MaxFloat64))
-	point.Count += count
+	point.Count += min(count, math.MaxInt64-point.Count)
 	return nil
 }
 

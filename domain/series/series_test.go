@@ -82,6 +82,7 @@ func TestValues(t *testing.T) {
 		"a gauge is a mean":            {[]*signal.Metric{gauge(0, 1), gauge(1, 2)}, []float64{1.5}},
 		"a histogram is weighed":       {[]*signal.Metric{histogram(1, 10), histogram(3, 2)}, []float64{3}},
 		"an empty histogram":           {[]*signal.Metric{histogram(0, 0)}, []float64{0}},
+		"a count does not wrap":        {[]*signal.Metric{histogram(math.MaxInt64, 1<<62), histogram(math.MaxInt64, 1<<62)}, []float64{1}},
 		"a sum stays finite":           {[]*signal.Metric{fx.Delta("", 0, 1e308), fx.Delta("", 0, 1e308)}, []float64{math.MaxFloat64}},
 		"a total that falls restarted": {[]*signal.Metric{total(-minute, 90), total(0, 100), total(minute, 3)}, []float64{10, 3}},
 		"NaN is passed over":           {[]*signal.Metric{total(0, 100), total(minute, math.NaN()), total(2*minute, 105)}, []float64{100, 5}},
