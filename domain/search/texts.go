@@ -115,11 +115,17 @@ func unescape(text string) string {
 	}
 }
 
+// escapeSizes has JSON's escape of a character, and Python's other two.
+var escapeSizes = [256]int{'u': len("u0000"), 'x': len("x00"), 'U': len("U00000000")}
+
 func cutCodeUnit(text string) (r rune, rest string, ok bool) {
-	const size = len("u0000")
-	if len(text) < size || text[0] != 'u' {
+	if text == "" {
 		return 0, text, false
 	}
-	n, err := strconv.ParseUint(text[1:size], 16, 16)
+	size := escapeSizes[text[0]]
+	if size == 0 || len(text) < size {
+		return 0, text, false
+	}
+	n, err := strconv.ParseUint(text[1:size], 16, 21)
 	return rune(n), text[size:], err == nil
 }

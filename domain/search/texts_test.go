@@ -20,3 +20,11 @@ func TestAllThatAMessageSaysIsSearched(t *testing.T) {
 		fx.Equal(t, query, fx.Query(query).Matches(texts), want)
 	}
 }
+
+func TestTextIsFoundAsItReads(t *testing.T) {
+	for query, text := range map[string]string{
+		`"total 100"`: `{'a': 'total\xa0100'}`, "café": `'caf\xe9'`, "thanks": `'\U0001f600thanks'`, "istanbul": "İstanbul", "İZMİR": "izmir",
+	} {
+		fx.Equal(t, query, fx.Query(query).Matches([]string{text}), true)
+	}
+}

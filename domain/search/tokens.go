@@ -45,6 +45,9 @@ func units(text string, visit visitUnit) {
 			if i += size; !isWordRune(r) {
 				break
 			}
+			if r == 'İ' { // folding would leave its dot behind, which nobody types
+				r = 'i'
+			}
 			word, ascii = utf8.AppendRune(word, r), false
 		}
 		if !ascii {
