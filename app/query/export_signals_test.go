@@ -44,6 +44,27 @@ func TestExportByWindowAndByTrace(t *testing.T) {
 	}
 }
 
+func TestAFilteredExportHoldsTheRecordsThatNameOnlyASpan(t *testing.T) {
+	bare := func(id string, span int) *signal.Log {
+		log := fx.Log(id, 1, span, 0, "")
+		log.TraceID = ""
+		return log
+	}
+	for name, spans := range map[string]int{"few spans": 2, "too many to look up": 1001} {
+		store := &memory.Store{}
+		signals := []signal.Signal{
+			fx.Span(2, 5000), bare("bare", 2), bare("of another trace", 5000),
+			fx.Log("named in full", 1, 1, 0, ""), fx.Log("same span id in another trace", 2, 1, 0, ""),
+		}
+		for n := 1; n <= spans; n++ {
+			signals = append(signals, fx.Span(1, n, fx.Tagged("vip")))
+		}
+		fx.Write(t, store, shop, signals...)
+		export := fx.Collect(t, query.ExportSignals{Traces: store, Records: store}.Run(t.Context(), shop, filter.Traces{Tag: "vip"}))
+		fx.Equal(t, name, fx.Map(export[spans:], exportedName), []string{"named in full", "bare"})
+	}
+}
+
 // unopenable lists trace 2 and then cannot open it.
 type unopenable struct {
 	*memory.Store

@@ -53,7 +53,7 @@ paths:
       summary: Export signals
       description: |
         One signal a line, in its usual shape, with `signal` naming its kind. With no filter but the window it gives
-        every signal in it; with any other, the traces that pass and all that hangs on them. A stream that fails is cut off, not ended.
+        the spans of the traces that start in it and every other signal in it; with any other, the traces that pass and all that hangs on them. A stream that fails is cut off, not ended.
       x-scope: read
       x-audit: export
       x-uses: [project, window, correlation, trace filters, search]
