@@ -18,7 +18,7 @@ type erase struct {
 	UserID string `arg:"" optional:"" name:"user-id" help:"The id as the instrumentation set it, or its digest. Put -- before one that begins with a dash."`
 	DryRun bool   `env:"-" help:"Count what would be erased, and change nothing."`
 	JSON   bool   `name:"json" env:"-" xor:"report" help:"Print the daemon's report as JSON."`
-	Replay string `env:"-" xor:"report" placeholder:"FILE" help:"Repeat the erasures and deletions in an audit log (a whole-project export, or pages of /v1/api/audit), each in its own project."`
+	Replay string `env:"-" xor:"report" placeholder:"FILE" help:"Repeat the erasures and deletions in an audit log (a whole-project export, or pages of /v1/api/audit), each in its own project. --project limits it to that one."`
 }
 
 func (c *erase) Validate() error {

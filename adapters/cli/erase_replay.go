@@ -20,11 +20,12 @@ type replayer struct {
 
 	erasures, deletions int
 	removed             int64
+	told                map[string]bool // each is said once, not for every row
 }
 
 func replay(ctx context.Context, daemon *client, name string, dryRun bool) error {
 	limitMemory()
-	r := &replayer{daemon: daemon, file: newInputs("replaying", name), dryRun: dryRun}
+	r := &replayer{daemon: daemon, file: newInputs("replaying", name), dryRun: dryRun, told: map[string]bool{}}
 	err := r.file.each(ctx, func(file io.Reader) error { return r.replayFile(ctx, file) })
 	repeated := listed(counted(r.erasures, "erasure"), counted(r.deletions, "trace deletion"))
 	if dryRun {
@@ -49,7 +50,7 @@ func (r *replayer) replayFile(ctx context.Context, file io.Reader) error {
 			r.file.report(document.Place, err)
 		}
 		for _, row := range rows {
-			if err := r.repeat(ctx, row); refusedWith(err, http.StatusBadRequest, http.StatusForbidden) {
+			if err := r.repeat(ctx, document.Place, row); refusedWith(err, http.StatusBadRequest, http.StatusForbidden) {
 				r.file.report(document.Place, fmt.Errorf("row %d of the project %q: %w", row.Seq, row.Project, err))
 			} else if err != nil {
 				return r.file.stoppedAt(document.Place, err)
@@ -64,23 +65,14 @@ func (r *replayer) replayFile(ctx context.Context, file io.Reader) error {
 	return nil
 }
 
-func (r *replayer) repeat(ctx context.Context, row wire.AuditRow) error {
-	if row.Outcome != string(audit.Served) {
-		return nil
-	}
-	switch daemon := r.daemon.in(row.Project); row.Action {
-	case "erase_subject":
-		if err := r.remove(ctx, daemon, subjectPath(row.Target)); err != nil {
-			return err
-		}
-		// The digest does not find what was stored under a key that has been retired since.
-		for _, traceID := range row.TraceIDs {
-			if err := r.deleteTrace(ctx, daemon, traceID); err != nil {
-				return err
-			}
-		}
-		r.erasures++
-	case "delete_trace":
+func (r *replayer) repeat(ctx context.Context, place signalfile.Place, row wire.AuditRow) error {
+	switch daemon := r.daemon.in(row.Project); {
+	case row.Outcome != string(audit.Served), row.Action != "erase_subject" && row.Action != "delete_trace":
+	case r.daemon.Project != "" && r.daemon.Project != row.Project:
+		r.once(r.file.report, place, fmt.Sprintf("the removals in the project %q are not repeated, since --project names another", row.Project))
+	case row.Action == "erase_subject":
+		return r.eraseSubject(ctx, daemon, place, row)
+	default:
 		if err := r.deleteTrace(ctx, daemon, row.Target); err != nil {
 			return err
 		}
@@ -89,19 +81,41 @@ func (r *replayer) repeat(ctx context.Context, row wire.AuditRow) error {
 	return nil
 }
 
+func (r *replayer) eraseSubject(ctx context.Context, daemon *client, place signalfile.Place, row wire.AuditRow) error {
+	report, err := r.remove(ctx, daemon, subjectPath(row.Target))
+	// The digest does not find what was stored under a key that has been retired since.
+	for i := 0; i < len(row.TraceIDs) && err == nil; i++ {
+		err = r.deleteTrace(ctx, daemon, row.TraceIDs[i])
+	}
+	if err != nil {
+		return err
+	}
+	if r.erasures++; report.UnsearchedKeys > 0 || report.UnmatchableIdentifiers > 0 {
+		r.once(r.file.remark, place, fmt.Sprintf("the project %q has ids that were written under another redaction key or setting, so signals "+
+			"outside the logged traces may remain; erase those people again by their raw ids, and read the note", row.Project))
+	}
+	return nil
+}
+
+func (r *replayer) once(tell func(signalfile.Place, any), place signalfile.Place, message string) {
+	if !r.told[message] {
+		r.told[message] = true
+		tell(place, message)
+	}
+}
+
 func (r *replayer) deleteTrace(ctx context.Context, daemon *client, traceID string) error {
-	if err := r.remove(ctx, daemon, "/v1/api/traces/"+url.PathEscape(traceID)); !refusedWith(err, http.StatusNotFound) {
+	if _, err := r.remove(ctx, daemon, "/v1/api/traces/"+url.PathEscape(traceID)); !refusedWith(err, http.StatusNotFound) {
 		return err
 	}
 	return nil
 }
 
-func (r *replayer) remove(ctx context.Context, daemon *client, path string) error {
-	if r.dryRun {
-		return nil
+// remove reads a trace's deletion as a report too: it has the same count, which there includes the notes.
+func (r *replayer) remove(ctx context.Context, daemon *client, path string) (report wire.ErasureReport, err error) {
+	if !r.dryRun {
+		err = r.file.patiently(ctx, func() error { return daemon.call(ctx, http.MethodDelete, path, nil, &report) })
 	}
-	var answer wire.Deletion // an erasure's report has the same count
-	err := r.file.patiently(ctx, func() error { return daemon.call(ctx, http.MethodDelete, path, nil, &answer) })
-	r.removed += answer.Deleted
-	return err
+	r.removed += report.Deleted + report.AspectNotesErased
+	return report, err
 }

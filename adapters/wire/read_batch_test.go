@@ -23,8 +23,8 @@ func TestReadDocumentMendsOnlyWhatWouldCostTheBatch(t *testing.T) {
 		`[NaN,Infinity,-Infinity,-1]`:                  `["NaN","Infinity","-Infinity",-1]`,
 		`{"NaN":"a \" NaN","b":"\\","c":NaN}`:          `{"NaN":"a \" NaN","b":"\\","c":"NaN"}`,
 		nested(1, brackets):                            nested(1, brackets),
-		nested(lenient.MaxDepth, "1"):                          nested(lenient.MaxDepth, "1"),
-		nested(lenient.MaxDepth, `{"a":NaN},[],2`):             nested(lenient.MaxDepth, cut+","+cut+",2"),
+		nested(lenient.MaxDepth, "1"):                  nested(lenient.MaxDepth, "1"),
+		nested(lenient.MaxDepth, `{"a":NaN},[],2`):     nested(lenient.MaxDepth, cut+","+cut+",2"),
 		nested(1, nested(50_000, `"]"`)+`,"after it"`): nested(1, nested(lenient.MaxDepth-1, cut)+`,"after it"`),
 	} {
 		if got, err := ReadDocument([]byte(sent)); err != nil || string(FromValue(got)) != want {

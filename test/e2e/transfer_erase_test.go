@@ -64,3 +64,38 @@ func TestReplayRepeatsErasuresOnOlderData(t *testing.T) {
 	live.client("erase", "--replay", writeFile(t, t.TempDir(), "rows", "{}\n"+refused)).wantExit(t, 1, "rows:1: ", "Repeated 0 erasures")
 	live.wantTraceIDs("", "3")
 }
+
+func erasureLog(t *testing.T, target string, projects ...string) string {
+	var rows []string
+	for _, project := range projects {
+		rows = append(rows, asJSONText(object{"action": "erase_subject", "outcome": "served", "project": project, "target": target}))
+	}
+	return writeFile(t, t.TempDir(), "log", strings.Join(rows, "\n"))
+}
+
+func TestReplayKeepsToTheProjectThatIsNamed(t *testing.T) {
+	t.Parallel()
+	d := start(t, "--redact-key", transferKey)
+	d.ingest(personBatch(1, "ann"))
+	d.ingest(personBatch(1, "ann"), "X-Mcpd-Project", "shop")
+	log := erasureLog(t, digest(transferKey, "ann"), "default", "shop", "default")
+	d.client("erase", "--project=shop", "--replay", log).wantExit(t, 1,
+		`log:1: the removals in the project "default" are not repeated`, "Repeated 1 erasure", "removed 8 rows", "1 problem")
+	d.wantTraceIDs("", "1")
+	d.wantTraceIDs("&project=shop", "")
+}
+
+func TestReplayTellsOfWhatADigestCannotFind(t *testing.T) {
+	t.Parallel()
+	const warning = "erase those people again by their raw ids"
+	log := erasureLog(t, digest(transferKey, "ann"), "default", "default")
+	for flag, want := range map[string]int{"--redact-key=" + transferKey: 0, "--redact-key=retired": 1, "--no-redact": 1} {
+		earlier := start(t, flag)
+		earlier.ingest(object{"feedback": []object{{"trace_id": traceID(1), "comment": "slow", "author_id": "ann"}}})
+		earlier.stop()
+		d := startIn(t, earlier.dir, nil, "--redact-key", transferKey, "--redact-key-previous=retired")
+		if said := d.client("erase", "--replay", log).wantExit(t, 0).stderr; strings.Count(said, warning) != want {
+			t.Errorf("after %s, want %d warnings: %q", flag, want, said)
+		}
+	}
+}
