@@ -21,12 +21,13 @@ func (s *Server) listRecords(kind signal.Kind, labelParameter string) handler {
 			return nil, in.err
 		}
 		page, err := s.Records.ListRecords(r.ctx, r.project, f, paging)
-		return recordList{Paged: paged(page.Next), Items: wire.Each(page.Items, func(record signal.Record) any {
-			if traceID := record.Base().TraceID; traceID != "" {
-				r.served = append(r.served, traceID)
-			}
+		served := newServedTraces()
+		items := wire.Each(page.Items, func(record signal.Record) any {
+			served.add(record)
 			return wire.FromSignal(record)
-		})}, err
+		})
+		r.served = served.list()
+		return recordList{Paged: paged(page.Next), Items: items}, err
 	}
 }
 

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -30,10 +28,10 @@ const (
 func (s *Server) stream(r *request, lines iter.Seq2[wire.Line, error]) error {
 	body := &lineReader{conn: r.http.Context().Conn(), log: s.Log}
 	body.next, body.stop = iter.Pull2(lines)
-	traces := map[string]bool{}
-	for body.err == nil && len(traces) <= smallExportTraces && body.buffer.Len() <= smallExportBytes {
-		if line := body.pull(); line.Signal != nil && line.Signal.Base().TraceID != "" {
-			traces[line.Signal.Base().TraceID] = true
+	served := newServedTraces()
+	for body.err == nil && len(served.traces) <= smallExportTraces && body.buffer.Len() <= smallExportBytes {
+		if line := body.pull(); line.Signal != nil {
+			served.add(line.Signal)
 		}
 	}
 	r.http.Set(fiber.HeaderContentType, "application/x-ndjson")
@@ -45,7 +43,7 @@ func (s *Server) stream(r *request, lines iter.Seq2[wire.Line, error]) error {
 	if body.stop(); !errors.Is(body.err, io.EOF) {
 		return body.err
 	}
-	r.served = slices.Collect(maps.Keys(traces))
+	r.served = served.list()
 	return r.http.Send(body.buffer.Bytes())
 }
 

@@ -95,7 +95,7 @@ type AuditRow struct {
 	Subject string `json:"subject"`
 	Target  string `json:"target"`
 
-	// TraceIDs The traces that a list served.
+	// TraceIDs The traces that were served or erased; `*` stands for any.
 	TraceIDs []string `json:"trace_ids"`
 
 	// Writer Names the chain.

@@ -40,7 +40,7 @@ components:
         action: {type: string}
         project: {type: string}
         target: {type: string}
-        trace_ids: {type: array, items: {type: string}, description: The traces that a list served.}
+        trace_ids: {type: array, items: {type: string}, description: "The traces that were served or erased; `*` stands for any."}
         outcome: {type: string, description: "`served` or `refused`."}
         hash: {type: string}
     AuditList: {x-list-of: AuditRow}

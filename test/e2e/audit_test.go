@@ -202,3 +202,18 @@ func TestTheAuditChainHoldsUnderLoadAndAcrossRestarts(t *testing.T) {
 		t.Errorf("the log lacks %s:\n%s", head, d.log())
 	}
 }
+
+func TestAReadOfARecordThatNamesOnlyASpanIsFoundByItsTrace(t *testing.T) {
+	t.Parallel()
+	d := start(t)
+	d.ingest(personBatch(1, "ann")) // its score names only a span
+	d.get("/scores")
+	d.streamedLines("/v1/api/export?from=2026-03-02") // the records, without the spans
+	d.get("/logs")
+	d.streamedLines("/v1/api/export")
+	for trace, want := range map[int]string{1: "4 3 2 1", 2: "2 1"} {
+		if got := d.auditField("target="+traceID(trace), "seq"); got != want {
+			t.Errorf("trace %d finds the rows %q, want %q", trace, got, want)
+		}
+	}
+}
