@@ -41,26 +41,19 @@ func readKeys(flags KeyFlags, settingFormat string) (scope.Keys, error) {
 	return keys, nil
 }
 
-// read takes each line of a file for a key, so that an old and a new one can stand together while they are swapped.
 func (k *givenKey) read() (keys []scope.Key, _ error) {
-	text, err := secrets.Resolve(k.Key)
+	found, err := secrets.Keys(k.Key)
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		switch line = strings.TrimSpace(line); {
-		case line == "":
-		case len(lines) > 1 && strings.HasPrefix(line, "#"):
-			return nil, fmt.Errorf("line %d looks like a comment, but every line of a key file is a key", i+1)
-		case line == k.Name:
-			return nil, errors.New("a key's name cannot be the key, since it is written to the audit log")
-		default:
-			keys = append(keys, scope.Key{Name: k.Name, Secret: line})
-		}
-	}
-	if keys == nil {
+	if found == nil {
 		return nil, errors.New("a key cannot be empty")
+	}
+	for _, secret := range found {
+		if secret == k.Name {
+			return nil, errors.New("a key's name cannot be the key, since it is written to the audit log")
+		}
+		keys = append(keys, scope.Key{Name: k.Name, Secret: secret})
 	}
 	return keys, nil
 }

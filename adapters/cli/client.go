@@ -61,15 +61,15 @@ func (c *client) send(ctx context.Context, method, path string, query url.Values
 	if err != nil {
 		return nil, err
 	}
-	key, err := secrets.Resolve(c.APIKey)
+	keys, err := secrets.Keys(c.APIKey)
 	if err != nil {
 		return nil, fmt.Errorf("--api-key: %w", err)
 	}
 	if header != nil {
 		request.Header = header.Clone()
 	}
-	if key != "" {
-		request.Header.Set("Authorization", "Bearer "+key)
+	if len(keys) > 0 { // the daemon may not have reloaded since a later one was added
+		request.Header.Set("Authorization", "Bearer "+keys[0])
 	}
 	if c.Project != "" { // not as the header, which would trim the name's spaces
 		named := request.URL.Query()

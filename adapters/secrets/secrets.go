@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unicode"
 )
 
 // Resolve returns a secret as it was given or, for file:PATH, the file's text without the space around it.
@@ -23,4 +24,25 @@ func Resolve(setting string) (string, error) {
 		return "", fmt.Errorf("%s is empty", path)
 	}
 	return secret, nil
+}
+
+// Keys resolves API keys. It takes each line for one, so that an old and a new key can stand together while they are swapped.
+func Keys(setting string) (keys []string, _ error) {
+	text, err := Resolve(setting)
+	if err != nil {
+		return nil, err
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		switch line = strings.TrimSpace(line); {
+		case line == "":
+		case len(lines) > 1 && strings.HasPrefix(line, "#"):
+			return nil, fmt.Errorf("line %d looks like a comment, but every line of a key file is a key", i+1)
+		case strings.ContainsFunc(line, unicode.IsControl):
+			return nil, fmt.Errorf("line %d has a control character; a key is plain text, and its file UTF-8, not UTF-16", i+1)
+		default:
+			keys = append(keys, line)
+		}
+	}
+	return keys, nil
 }

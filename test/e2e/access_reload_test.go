@@ -112,3 +112,13 @@ func TestABadReloadKeepsTheOldKeysAndSaysWhy(t *testing.T) {
 		t.Errorf("the project that was added holds %v", got)
 	}
 }
+
+func TestACommandTakesAKeyFileThatIsBeingRotated(t *testing.T) {
+	t.Parallel()
+	file := writeFile(t, t.TempDir(), "read.key", "old\n")
+	d := start(t, "--read-key=file:"+file)
+	must(t, os.WriteFile(file, []byte("old\r\nnew\r\n"), 0o600))
+	d.client("export", "--api-key=file:"+file).wantExit(t, 0)
+	d.reloadWith(file, "new\n", reloadDone)
+	d.client("export", "--api-key=file:"+file).wantExit(t, 0)
+}

@@ -119,6 +119,7 @@ func TestBadAccessSettingsAreNamedAndShowNoKey(t *testing.T) {
 		"--config=" + file(`{"read_keys": [{"name": "ops", "token": "`+key+`"}]}`):   `unknown key "read_keys[0].token"`,
 		"--config=" + file(`{"read_keys": [{"name": "`+key+`", "key": "`+key+`"}]}`): "name cannot be the key",
 		"--config=" + file(`{"projects": {"acme": {"read_keys": [""]}}}`):            "projects.acme.read_keys",
+		"--read-key=file:" + file("\xff\xfek\x00\r\x00\n\x00"):                       "not UTF-16",
 		"--trusted-proxy-cidr=10.0.0.1":                                              "--trusted-proxy-cidr",
 		"--trusted-identity-header=Authorization":                                    "--trusted-identity-header",
 		"--trusted-identity-header=proxy-authorization":                              "--trusted-identity-header",
