@@ -69,10 +69,15 @@ func (c *current) reload(log *zap.Logger) {
 	next.TLSCert, next.TLSKey, next.certificate = fresh.TLSCert, fresh.TLSKey, fresh.certificate
 	next.keys, next.projectKeys, next.keyring = fresh.keys, fresh.projectKeys, fresh.keyring
 	c.Store(&next)
-	if !reflect.DeepEqual(next.Flags, fresh.Flags) {
+	if !reflect.DeepEqual(next.awaitingRestart(), fresh.awaitingRestart()) {
 		log.Warn("other settings have changed too, and take effect only after a restart")
 	}
 	log.Info("reloaded keys, projects and certificates")
+}
+
+// awaitingRestart is the flags with the secrets that a reload leaves alone, whose files can change under the same name.
+func (s *Settings) awaitingRestart() []any {
+	return []any{s.Flags, s.redactor.Fingerprints(), s.forwardURL, s.forwardHeader}
 }
 
 // checkReload refuses what a half-written file could do by accident.

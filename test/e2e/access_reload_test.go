@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -121,4 +122,22 @@ func TestACommandTakesAKeyFileThatIsBeingRotated(t *testing.T) {
 	d.client("export", "--api-key=file:"+file).wantExit(t, 0)
 	d.reloadWith(file, "new\n", reloadDone)
 	d.client("export", "--api-key=file:"+file).wantExit(t, 0)
+}
+
+func TestAReloadSaysWhenASecretFileNeedsARestart(t *testing.T) {
+	t.Parallel()
+	const restart = "take effect only after a restart"
+	target, dir := start(t), t.TempDir()
+	texts := map[string]string{"redact-key": "k1", "redact-key-previous": "k0", "forward-url": target.url + "/a", "forward-header": "X-Key: a"}
+	var flags []string
+	for flag, text := range texts {
+		flags = append(flags, "--"+flag+"=file:"+writeFile(t, dir, flag, text))
+	}
+	d := start(t, flags...)
+	for flag, text := range texts {
+		d.reloadWith(filepath.Join(dir, flag), text+"b", restart)
+		if logged := d.reloadWith(filepath.Join(dir, flag), text, reloadDone); strings.Contains(logged, restart) {
+			t.Errorf("with --%s as it was: %s", flag, logged)
+		}
+	}
 }
