@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -37,7 +39,7 @@ func Main(commands any) {
 	)
 	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
-		exit(exitUsage, err)
+		exit(exitUsage, withoutSecret(err, os.Args[1:]))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -45,6 +47,21 @@ func Main(commands any) {
 	if err := command.Run(); err != nil {
 		exit(exitFailed, err)
 	}
+}
+
+var secretFlag = regexp.MustCompile(`^--([a-z]+-key(-previous)?|forward-header|forward-url)\b`)
+
+// withoutSecret keeps the parser from quoting a second key, or the rest of a value that has a space in it.
+func withoutSecret(err error, args []string) error {
+	var flag string
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			flag = secretFlag.FindString(arg)
+		} else if flag != "" && strings.HasPrefix(err.Error(), "unexpected argument "+arg) {
+			return fmt.Errorf("unexpected argument after %s, not shown since it may be a secret; repeat the flag for each value, and quote one that has a space", flag)
+		}
+	}
+	return err
 }
 
 func exit(status int, err error) {

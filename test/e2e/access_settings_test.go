@@ -210,3 +210,15 @@ func TestNoKeyIsWrittenOrShownAnywhere(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrayArgumentAfterASecretIsNotShown(t *testing.T) {
+	t.Parallel()
+	for _, args := range []string{
+		"config --read-key a plantedkey", "config --redact-key-previous=a, plantedkey", "config --forward-header X-Key: plantedkey",
+	} {
+		if got := run(t, t.TempDir(), nil, strings.Fields(args)...).wantExit(t, 2, "unexpected argument after --"); strings.Contains(got.stderr, "plantedkey") {
+			t.Errorf("%s: %s", args, got.stderr)
+		}
+	}
+	run(t, t.TempDir(), nil, "config", "--read-key=a", "--project", "b", "stray").wantExit(t, 2, "unexpected argument stray")
+}
