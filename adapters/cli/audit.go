@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/mcpd/mcpd/adapters/wire"
 )
 
@@ -12,7 +14,7 @@ type verifyAudit struct {
 	Daemon client `embed:""`
 }
 
-func (c *verifyAudit) Validate() error { return c.Daemon.check() }
+func (c *verifyAudit) Validate(command *kong.Context) error { return c.Daemon.check(command) }
 
 func (c *verifyAudit) Run(ctx context.Context) error {
 	var verdict wire.AuditVerdict

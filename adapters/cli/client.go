@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/mcpd/mcpd/adapters/secrets"
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -110,11 +112,15 @@ func (c client) in(project string) *client {
 }
 
 // check finds what is wrong with the flags whatever the daemon says. A command calls it from kong's Validate hook.
-func (c *client) check() error {
+func (c *client) check(command *kong.Context) error {
 	if base, err := url.Parse(c.Endpoint); err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return errors.New("--endpoint must be a URL such as http://127.0.0.1:4318")
 	}
 	if c.Project == "" {
+		// An unset shell variable must not turn an erasure on the default project.
+		if slices.ContainsFunc(command.Path, func(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name == "project" }) {
+			return errors.New("--project is empty")
+		}
 		return nil
 	}
 	if err := tenancy.CheckName(c.Project); err != nil {

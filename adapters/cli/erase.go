@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/mcpd/mcpd/adapters/wire"
 )
 
@@ -21,11 +23,11 @@ type erase struct {
 	Replay string `env:"-" xor:"report" placeholder:"FILE" help:"Repeat the erasures and deletions in an audit log (a whole-project export, or pages of /v1/api/audit), each in its own project. --project limits it to that one."`
 }
 
-func (c *erase) Validate() error {
+func (c *erase) Validate(command *kong.Context) error {
 	if (c.UserID == "") == (c.Replay == "") {
 		return errors.New("give either a user id or --replay FILE")
 	}
-	return c.Daemon.check()
+	return c.Daemon.check(command)
 }
 
 func (c *erase) Run(ctx context.Context) error {

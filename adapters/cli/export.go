@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/alecthomas/kong"
 )
 
 type exportSignals struct {
@@ -32,7 +34,7 @@ func (c *exportSignals) isParquet() bool {
 	return filepath.Ext(name) == ".parquet"
 }
 
-func (c *exportSignals) Validate() error {
+func (c *exportSignals) Validate(command *kong.Context) error {
 	filters, err := c.Filters.query()
 	switch {
 	case err != nil:
@@ -48,7 +50,7 @@ func (c *exportSignals) Validate() error {
 	case c.isParquet() && c.Output == "-" && isTerminal(os.Stdout):
 		return errors.New("a terminal cannot show Parquet; give -o FILE.parquet")
 	}
-	return c.Daemon.check()
+	return c.Daemon.check(command)
 }
 
 func (c *exportSignals) Run(ctx context.Context) error {

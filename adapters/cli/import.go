@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/mcpd/mcpd/adapters/signalfile"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -18,7 +20,7 @@ type importFiles struct {
 	Files  []string `arg:"" name:"file" help:"OTLP (JSON or protobuf), native batches or exports; plain, gzip or zstd. - is standard input."`
 }
 
-func (c *importFiles) Validate() error { return c.Daemon.check() }
+func (c *importFiles) Validate(command *kong.Context) error { return c.Daemon.check(command) }
 
 func (c *importFiles) Run(ctx context.Context) error {
 	limitMemory()

@@ -102,6 +102,8 @@ func TestClientsRefuseWrongUsage(t *testing.T) {
 		"export --min-score=high":     "--min-score",
 		"import":                      "file",
 		"import --project=a\x01 file": "--project",
+		"erase ann --project=":        "--project is empty",
+		"export --project=":           "--project is empty",
 		"erase":                       "either a user id or --replay",
 		"erase ann --replay=log":      "either a user id or --replay",
 	} {
