@@ -50,6 +50,8 @@ func NewReader(limit int) *Reader { return &Reader{window: bufio.NewReaderSize(n
 
 var errParquet = errors.New("a Parquet file is for analysis and cannot be imported; export JSON Lines instead (mcpd export -o FILE.jsonl)")
 
+var errSQLite = errors.New("it is a SQLite file; to read a store or its backup, serve it (mcpd --data FILE) and export from that daemon")
+
 // headSize is enough of a file to tell its form.
 const headSize = 512
 
@@ -81,6 +83,8 @@ func (r *Reader) split(content *bufio.Reader) iter.Seq2[Document, error] {
 	switch {
 	case bytes.HasPrefix(head, []byte("PAR1")):
 		return func(yield func(Document, error) bool) { yield(Document{}, errParquet) }
+	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
+		return func(yield func(Document, error) bool) { yield(Document{}, errSQLite) }
 	case isProtobuf(head):
 		return r.wholeMessage
 	case isLengthPrefixed(head):

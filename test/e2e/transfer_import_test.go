@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -170,4 +171,11 @@ func TestImportTriesAgainWhileTheDaemonIsBusy(t *testing.T) {
 	run(t, t.TempDir(), nil, "import", "--endpoint", busy.URL, file).wantExit(t, 0, "Imported 1 record.")
 	d.wantTraceIDs("", "1")
 	run(t, t.TempDir(), nil, "import", "--endpoint", busy.URL, file).wantExit(t, 1, "stopped at", "lines:1", "come back tomorrow")
+}
+
+func TestImportSaysWhatToDoWithAStoreFile(t *testing.T) {
+	t.Parallel()
+	stopped := start(t)
+	stopped.stop()
+	start(t).client("import", filepath.Join(stopped.dir, "mcpd.db")).wantExit(t, 1, "it is a SQLite file", "1 problem")
 }
