@@ -2,6 +2,7 @@ package bootstrap
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,16 +18,23 @@ type backupCommand struct {
 	Dir    string `arg:"" env:"-" help:"The folder for the copies. It is made if it is missing."`
 	Data   string `json:"data" default:"./mcpd.db" placeholder:"FILE" help:"The daemon's SQLite file (default: ${default})."`
 	Config string `placeholder:"FILE" help:"The daemon's config file, to take data from."`
+
+	PostgresURL   string `json:"postgres_url" name:"postgres-url" hidden:""`
+	ClickHouseURL string `json:"clickhouse_url" name:"clickhouse-url" hidden:""`
 }
 
 func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
-	source, err := newSource(Flags{Config: c.Config, Data: c.Data}, command)
+	source, err := newSource(Flags{Config: c.Config, Data: c.Data, PostgresURL: c.PostgresURL, ClickHouseURL: c.ClickHouseURL}, command)
 	if err != nil {
 		return err
 	}
 	flags, err := source.read()
 	if err != nil {
 		return err
+	}
+	// A file that is left from before a move must not pass for a backup of the database.
+	if flags.PostgresURL+flags.ClickHouseURL != "" {
+		return errors.New("this daemon stores in a database server, which mcpd backup cannot copy; use the server's own tools, or mcpd export --all")
 	}
 	// The audit log comes last, so that it has every erasure that the data shows.
 	files := []string{flags.Data, sqlstore.AuditPath(flags.Data)}

@@ -33,8 +33,12 @@ func (c *demoCommand) Run(ctx context.Context, command *kong.Context) (err error
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	// Whatever the settings say, made-up traffic must reach neither a real store nor a real collector.
-	source.flags.Data, source.flags.ForwardURL, source.flags.ForwardHeader = filepath.Join(folder, "mcpd.db"), "", nil
-	source.explicit["data"], source.explicit["forward_url"], source.explicit["forward_header"] = true, true, true
+	flags := &source.flags
+	flags.Data, flags.PostgresURL, flags.ClickHouseURL, flags.ClickHouseCluster = filepath.Join(folder, "mcpd.db"), "", "", ""
+	flags.ForwardURL, flags.ForwardHeader = "", nil
+	for _, key := range []string{"data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
+		source.explicit[key] = true
+	}
 	current, err := newCurrent(source)
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcpd/mcpd/adapters/prices"
-	"github.com/mcpd/mcpd/adapters/sqlstore"
 	"github.com/mcpd/mcpd/domain/admission"
 	"github.com/mcpd/mcpd/domain/scope"
 )
@@ -29,8 +28,7 @@ func (s *Settings) describe() string {
 		{"listen", s.Listen},
 		{"grpc listen", cmp.Or(s.grpcAddress, off)},
 		{"tls", cmp.Or(s.TLSCert, off)},
-		{"backend", "sqlite"},
-		{"data", s.Data + " (audit log in " + sqlstore.AuditPath(s.Data) + ")"},
+	}, s.describeStorage(), []line{
 		{"project", s.Project},
 		s.describeRetention(s.Project),
 		{"max body", s.MaxBody.String()},

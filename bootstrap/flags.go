@@ -21,8 +21,11 @@ type Flags struct {
 	TLSCert    string `json:"tls_cert" name:"tls-cert" group:"Network" placeholder:"FILE" help:"A PEM certificate chain, for TLS on both listeners."`
 	TLSKey     string `json:"tls_key" name:"tls-key" group:"Network" placeholder:"FILE" help:"Its PEM private key."`
 
-	Data    string `json:"data" group:"Storage" default:"./mcpd.db" placeholder:"FILE" help:"The SQLite file (default: ${default})."`
-	Project string `json:"project" group:"Storage" default:"default" placeholder:"NAME" help:"The project of a signal or request that names none (default: ${default})."`
+	Data              string `json:"data" group:"Storage" default:"./mcpd.db" placeholder:"FILE" help:"The SQLite file (default: ${default})."`
+	PostgresURL       string `json:"postgres_url" name:"postgres-url" group:"Storage" placeholder:"URL" help:"Store everything in this Postgres database instead. It may be file:PATH."`
+	ClickHouseURL     string `json:"clickhouse_url" name:"clickhouse-url" group:"Storage" placeholder:"URL" help:"Or in this ClickHouse database. It may be file:PATH."`
+	ClickHouseCluster string `json:"clickhouse_cluster" name:"clickhouse-cluster" group:"Storage" placeholder:"NAME" help:"Make replicated and distributed tables on this cluster."`
+	Project           string `json:"project" group:"Storage" default:"default" placeholder:"NAME" help:"The project of a signal or request that names none (default: ${default})."`
 
 	RetentionDays     float64  `json:"retention_days" group:"Retention" placeholder:"DAYS" help:"Remove older signals from --project and the projects of the config file (default: keep everything)."`
 	RetentionInterval interval `json:"retention_interval" group:"Retention" default:"1h" placeholder:"TIME" help:"How often to look for them (default: ${default})."`

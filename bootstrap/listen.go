@@ -39,5 +39,5 @@ func (l listeners) announce(s *Settings, log *zap.Logger) {
 	if l.grpc != nil {
 		fields = append(fields, zap.Stringer("otlp_grpc", l.grpc.Addr()))
 	}
-	log.Info("mcpd "+version()+" is ready", append(fields, zap.String("data", s.Data))...)
+	log.Info("mcpd "+version()+" is ready", append(fields, zap.String("data", s.storage.shown))...)
 }

@@ -3,18 +3,15 @@ package bootstrap
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"strings"
 	"time"
 
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
-	"github.com/mcpd/mcpd/adapters/sqlstore"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/app/access"
 	"github.com/mcpd/mcpd/app/ingest"
-	"github.com/mcpd/mcpd/ports"
 )
 
 // fx stops in the reverse order of starting: servers, then jobs, then stores.
@@ -24,50 +21,10 @@ var (
 	serverModule  = fx.Module("servers", fx.Provide(newHTTPServer, newGRPCServer), fx.Invoke(runServers))
 )
 
-const backend = "sqlite"
-
-// signalStore is all that a backend does for signals.
-type signalStore interface {
-	ports.SignalWriter
-	ports.TraceReader
-	ports.RecordReader
-	ports.TotalsReader
-	ports.Catalog
-	ports.SubjectFinder
-	ports.Remover
-	ports.Sweeper
-	ports.Ledger
-}
-
-type auditStore interface {
-	ports.AuditWriter
-	ports.AuditReader
-	ports.AuditRestorer
-}
-
-func openStore(life fx.Lifecycle, s *Settings) (signalStore, error) {
-	store, err := sqlstore.Open(context.Background(), s.Data)
-	if err != nil {
-		return nil, fmt.Errorf("--data: %w", err)
-	}
-	life.Append(fx.StopHook(store.Close))
-	return store, nil
-}
-
-// openAuditLog comes after the store, so that a bad --data leaves no second file behind.
-func openAuditLog(life fx.Lifecycle, s *Settings, _ signalStore) (auditStore, error) {
-	log, err := sqlstore.OpenAuditLog(context.Background(), sqlstore.AuditPath(s.Data))
-	if err != nil {
-		return nil, fmt.Errorf("the audit log beside --data: %w", err)
-	}
-	life.Append(fx.StopHook(log.Close))
-	return log, nil
-}
-
 func newBudget(s *Settings) *ingest.Budget { return &ingest.Budget{MaxBody: int64(s.MaxBody)} }
 
-func newMeter(budget *ingest.Budget) *telemetry.Meter {
-	return telemetry.NewMeter(version(), backend, budget.Used)
+func newMeter(s *Settings, budget *ingest.Budget) *telemetry.Meter {
+	return telemetry.NewMeter(version(), s.storage.backend, budget.Used)
 }
 
 func newIngest(s *Settings, current *current, store signalStore, meter *telemetry.Meter, forwarder forwarder) *ingest.IngestSignals {

@@ -44,7 +44,7 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 		derived = append(derived, d.Forwarder)
 	}
 	return httpapi.New(httpapi.API{
-		Version: version(), Backend: backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
+		Version: version(), Backend: d.Settings.storage.backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
 		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
 
 		Traces: d.Store, Records: d.Store, Totals: d.Store, Catalog: d.Store, Remover: d.Store, Ledger: d.Store,

@@ -33,6 +33,7 @@ const (
 type Settings struct {
 	Flags
 
+	storage       storage
 	grpcAddress   string // "" when gRPC is off
 	certificate   *tls.Certificate
 	forwardURL    *url.URL // nil when nothing is forwarded
@@ -48,7 +49,7 @@ type Settings struct {
 // resolve's errors name the setting at fault, and never show a secret.
 func resolve(flags Flags) (*Settings, error) {
 	s := &Settings{Flags: flags}
-	for _, step := range []func() error{s.resolveNetwork, s.resolveStorage, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
+	for _, step := range []func() error{s.resolveNetwork, s.resolveBackend, s.checkProjects, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -96,10 +97,7 @@ func isLoopback(address string) bool {
 	return host == "localhost" || net.ParseIP(host).IsLoopback()
 }
 
-func (s *Settings) resolveStorage() error {
-	if s.Data == "" {
-		return errors.New("--data must name a file")
-	}
+func (s *Settings) checkProjects() error {
 	if err := tenancy.CheckName(s.Project); err != nil {
 		return fmt.Errorf("--project: %w", err)
 	}
@@ -147,11 +145,15 @@ func (s *Settings) resolveRedaction() (err error) {
 		return fmt.Errorf("--redact-key: %w", err)
 	}
 	for _, previous := range s.RedactKeyPrevious {
-		key, err := secrets.Resolve(previous)
+		keys, err := secrets.Resolve(previous)
 		if err != nil {
 			return fmt.Errorf("--redact-key-previous: %w", err)
 		}
-		config.PreviousKeys = append(config.PreviousKeys, key)
+		// A file may be one retired key with line breaks in it, or a list. Searching under both costs nothing.
+		config.PreviousKeys = append(config.PreviousKeys, keys)
+		if lines := strings.FieldsFunc(keys, func(r rune) bool { return r == '\n' || r == '\r' }); len(lines) > 1 {
+			config.PreviousKeys = append(config.PreviousKeys, lines...)
+		}
 	}
 	for _, rule := range s.RedactRules {
 		config.Rules = append(config.Rules, redaction.Rule{Contains: rule.Contains, EndsWith: rule.EndsWith, Except: rule.Except, Mode: rule.Mode})

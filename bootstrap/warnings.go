@@ -28,6 +28,9 @@ func (s *Settings) warnings() (warnings []string) {
 	case s.hasPublicRedactionKey():
 		warnings = append(warnings, "user ids are hashed under the built-in redaction key, which is public, so their digests can be guessed; set --redact-key")
 	}
+	if s.storage.backend != sqliteBackend && s.Data != defaultData {
+		warnings = append(warnings, "--data is not used, since "+s.storage.flag+" is set")
+	}
 	if s.TrustedIdentityHeader != "" && len(s.TrustedProxyCIDR) == 0 {
 		warnings = append(warnings, "--trusted-identity-header does nothing without --trusted-proxy-cidr")
 	}

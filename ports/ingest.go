@@ -14,7 +14,7 @@ import (
 type SignalWriter interface {
 	// Write returns once the whole batch is durable and readable. A span or record replaces an
 	// earlier one with its ids. A store that is busy, full or down gives fault.Unavailable.
-	// It leaves out, and returns, the traces that were erased and are still refused at the batch's ReceivedAt.
+	// It leaves out the signals of erased traces that are still refused at their ReceivedAt, and returns their anchors.
 	Write(ctx context.Context, project tenancy.Project, batch redaction.Batch) (refused map[string]bool, err error)
 }
 

@@ -18,6 +18,9 @@ type TraceReader interface {
 	ListTraces(ctx context.Context, project tenancy.Project, f filter.Traces, sort filter.Sort, paging filter.Paging) (filter.Page[*trace.Trace], error)
 	// GetTrace returns a trace with its spans as trace.ServeAll gives them, or trace.ErrNotFound.
 	GetTrace(ctx context.Context, project tenancy.Project, traceID string) (*trace.Trace, []*signal.Span, error)
+	// OpenTraces is GetTrace for each of some listed traces, in their order. It leaves out any that have gone since.
+	// It holds few payloads at a time. An error ends the sequence.
+	OpenTraces(ctx context.Context, project tenancy.Project, listed []*trace.Trace) iter.Seq2[trace.Served, error]
 	// ListSpans pages through served spans, newest first. Text must occur within the span.
 	ListSpans(ctx context.Context, project tenancy.Project, f filter.Spans, paging filter.Paging) (filter.Page[*signal.Span], error)
 }

@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"cmp"
+	"context"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -8,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/adapters/wire"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/spec"
 )
 
@@ -33,9 +36,15 @@ func (s *Server) health(status string) wire.Health {
 
 func (s *Server) getHealth(*request) (any, error) { return s.health("ok"), nil }
 
+// probeTimeout makes a database that hangs look like one that is down.
+const probeTimeout = 5 * time.Second
+
 func (s *Server) getReadiness(r *request) (any, error) {
-	if err := s.Catalog.Ping(r.ctx); err != nil {
-		s.Log.Error("the store cannot be reached", zap.Error(err))
+	ctx, cancel := context.WithTimeout(r.ctx, probeTimeout)
+	defer cancel()
+	if err := s.Catalog.Ping(ctx); err != nil {
+		s.Log.Error("the store cannot be reached", zap.Error(cmp.Or(fault.From(err).Cause, err)))
+		r.http.Set(fiber.HeaderRetryAfter, "1")
 		r.http.Status(fiber.StatusServiceUnavailable)
 		return s.health("unavailable"), nil
 	}

@@ -36,7 +36,7 @@ var statuses = map[fault.Code]int{
 // fail answers with an error. It logs the operation's name and never its path, which can hold a person's id.
 func (s *Server) fail(c *fiber.Ctx, op *spec.Operation, err error) error {
 	f := fault.From(err)
-	if errors.Is(err, context.DeadlineExceeded) {
+	if f.Code == fault.Internal && errors.Is(err, context.DeadlineExceeded) {
 		f = fault.New(fault.Unavailable, "the query took over %v; narrow it with from, to or a filter", readTimeout)
 	}
 	if f.Cause != nil {

@@ -149,16 +149,20 @@ func (s *Store) EraseSubject(
 ) (erasure.Finding, error) {
 	p, leave := s.enter(in)
 	defer leave()
-	finding, err := p.remove(ctx, p.target(identifiers), before)
-	for _, traceID := range finding.TraceIDs {
-		p.refuse(traceID, refuseUntil)
+	target := p.target(identifiers)
+	finding, err := p.remove(ctx, target, before)
+	if err != nil {
+		return finding, err
 	}
-	return finding, err
+	for _, anchor := range target.Anchors() {
+		p.refuse(anchor, refuseUntil)
+	}
+	return finding, nil
 }
 
-func (p *project) refuse(traceID string, until time.Time) {
-	if until.After(p.erased[traceID]) {
-		put(&p.erased, traceID, until.UTC())
+func (p *project) refuse(anchor string, until time.Time) {
+	if until.After(p.erased[anchor]) {
+		put(&p.erased, anchor, until.UTC())
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
@@ -27,7 +26,7 @@ type project struct {
 	spans    map[string]map[string]*signal.Span // by trace and span
 	records  map[recordKey]signal.Record
 	subjects map[string]map[string]bool // by trace: everyone whom it has named
-	erased   map[string]time.Time       // by trace: until when it is refused
+	erased   erasure.Refusals
 	forms    map[string]bool
 }
 
@@ -55,7 +54,7 @@ func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Bat
 	if batch.Len() > 0 {
 		put(&s.projects, p.name, p)
 	}
-	refused := erasure.Refusals(p.erased).Of(batch)
+	refused := p.erased.Of(batch)
 	for _, form := range batch.Forms() {
 		put(&p.forms, form, true)
 	}
@@ -75,9 +74,9 @@ func (s *Store) Write(_ context.Context, in tenancy.Project, batch redaction.Bat
 	return refused, nil
 }
 
-func put[V any](m *map[string]V, key string, v V) {
+func put[M ~map[string]V, V any](m *M, key string, v V) {
 	if *m == nil {
-		*m = map[string]V{}
+		*m = M{}
 	}
 	(*m)[key] = v
 }

@@ -64,8 +64,8 @@ func (s *Store) Marks(_ context.Context, in tenancy.Project) iter.Seq2[erasure.M
 			marks = append(marks, erasure.Mark{Kind: erasure.LinkMark, UserID: user, TraceID: traceID})
 		}
 	}
-	for traceID, until := range p.erased {
-		marks = append(marks, erasure.Mark{Kind: erasure.ErasedMark, TraceID: traceID, Until: until})
+	for anchor, until := range p.erased {
+		marks = append(marks, erasure.Mark{Kind: erasure.ErasedMark, Anchor: anchor, Until: until})
 	}
 	return sequence(marks)
 }
@@ -84,7 +84,7 @@ func (s *Store) RestoreMarks(_ context.Context, in tenancy.Project, marks []eras
 			put(&named, m.UserID, true)
 			p.subjects[m.TraceID] = named
 		case erasure.ErasedMark:
-			p.refuse(m.TraceID, m.Until)
+			p.refuse(m.Anchor, m.Until)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -68,14 +69,25 @@ func (s *Store) ListTraces(
 }
 
 // GetTrace implements ports.TraceReader.
-func (s *Store) GetTrace(_ context.Context, in tenancy.Project, traceID string) (*trace.Trace, []*signal.Span, error) {
+func (s *Store) GetTrace(_ context.Context, project tenancy.Project, traceID string) (*trace.Trace, []*signal.Span, error) {
+	return trace.Only(s.serveTraces(project, []string{traceID}), nil)
+}
+
+// OpenTraces implements ports.TraceReader.
+func (s *Store) OpenTraces(_ context.Context, project tenancy.Project, listed []*trace.Trace) iter.Seq2[trace.Served, error] {
+	return trace.OpenInBatches(listed, func(traceIDs []string) ([]trace.Served, error) { return s.serveTraces(project, traceIDs), nil })
+}
+
+func (s *Store) serveTraces(in tenancy.Project, traceIDs []string) (served []trace.Served) {
 	p, leave := s.enter(in)
 	defer leave()
-	if p.spans[traceID] == nil {
-		return nil, nil, trace.ErrNotFound
+	for _, traceID := range traceIDs {
+		if p.spans[traceID] != nil {
+			w := p.whole(traceID)
+			served = append(served, trace.Served{Trace: w.Trace, Spans: w.spans})
+		}
 	}
-	w := p.whole(traceID)
-	return w.Trace, w.spans, nil
+	return served
 }
 
 // ListSpans implements ports.TraceReader.

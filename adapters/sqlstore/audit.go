@@ -167,7 +167,7 @@ func (l *AuditLog) AuditHeads(ctx context.Context, project tenancy.Project) ([]a
 
 // AuditChain implements ports.AuditReader.
 func (l *AuditLog) AuditChain(ctx context.Context, project tenancy.Project, writer string) iter.Seq2[audit.Row, error] {
-	return inBatches(func(last *audit.Row, limit int) ([]audit.Row, error) {
+	return filter.InBatches(func(last *audit.Row, limit int) ([]audit.Row, error) {
 		after := int64(math.MinInt64)
 		if last != nil {
 			after = last.Seq

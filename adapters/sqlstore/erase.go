@@ -10,7 +10,7 @@ import (
 	"github.com/mcpd/mcpd/ports"
 )
 
-const putErasedTrace = `INSERT INTO erased_traces VALUES (?, ?, ?) ON CONFLICT (project, trace_id)
+const putErasedTrace = `INSERT INTO erased_traces VALUES (?, ?, ?) ON CONFLICT (project, anchor)
 	DO UPDATE SET until = excluded.until WHERE erased_traces.until < excluded.until`
 
 // EraseSubject implements ports.Remover, in one transaction.
@@ -25,8 +25,8 @@ func (s *Store) EraseSubject(
 		if finding, err = l.finding(tx.session); err != nil {
 			return err
 		}
-		for _, traceID := range finding.TraceIDs {
-			if _, err := tx.exec(putErasedTrace, l.project, traceID, refuseUntil.UnixNano()); err != nil {
+		for _, anchor := range l.Anchors() {
+			if _, err := tx.exec(putErasedTrace, l.project, anchor, refuseUntil.UnixNano()); err != nil {
 				return err
 			}
 		}

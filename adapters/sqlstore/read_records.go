@@ -23,7 +23,7 @@ func (s *Store) ListRecords(ctx context.Context, project tenancy.Project, f filt
 		if err != nil {
 			return filter.Page[signal.Record]{}, err
 		}
-		return sift(paging,
+		return filter.Sift(paging,
 			func(after *filter.Position, limit int) ([]*recordRow, error) {
 				q := s.selectRecords(sc, f)
 				q.page("r.timestamp", "r.id", after, limit)
@@ -41,7 +41,7 @@ func (s *Store) ListRecords(ctx context.Context, project tenancy.Project, f filt
 
 // EachRecord implements ports.RecordReader.
 func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filter.Records) iter.Seq2[signal.Record, error] {
-	rows := inBatches(func(last **recordRow, limit int) ([]*recordRow, error) {
+	rows := filter.InBatches(func(last **recordRow, limit int) ([]*recordRow, error) {
 		return read(ctx, s.db, func(s *session) ([]*recordRow, error) {
 			sc, err := s.scopeOf(project.Name(), f.Text)
 			if err != nil {

@@ -27,7 +27,7 @@ func (s *Store) ListSpans(ctx context.Context, project tenancy.Project, f filter
 			return filter.Page[*signal.Span]{}, err
 		}
 		opened := map[int64]*openedTrace{}
-		return sift(paging,
+		return filter.Sift(paging,
 			func(after *filter.Position, limit int) ([]*spanWithTrace, error) {
 				q := s.selectSpans(sc, f)
 				q.page("s.started_at", "t.trace_id || s.span_id", after, limit)

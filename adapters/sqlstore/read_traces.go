@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -27,7 +28,7 @@ func (s *Store) ListTraces(
 		if err != nil {
 			return filter.Page[*trace.Trace]{}, err
 		}
-		return sift(paging,
+		return filter.Sift(paging,
 			func(after *filter.Position, limit int) ([]*traceRow, error) {
 				q := s.selectFrom("traces t", traceColumns.of("t"))
 				s.whereTraces(q, "t", sc, f)
@@ -55,18 +56,28 @@ func pageTraces(q selection, sort filter.Sort, after *filter.Position, limit int
 }
 
 // GetTrace implements ports.TraceReader.
-func (s *Store) GetTrace(ctx context.Context, project tenancy.Project, traceID string) (t *trace.Trace, spans []*signal.Span, err error) {
-	err = s.db.inSession(ctx, s.db.reader, s.db.readOptions(), func(s *session) error {
-		row, err := first[traceRow](s, selectTrace, project.Name(), traceID)
-		if err != nil {
-			return err
+func (s *Store) GetTrace(ctx context.Context, project tenancy.Project, traceID string) (*trace.Trace, []*signal.Span, error) {
+	return trace.Only(s.serveTraces(ctx, project, []string{traceID}))
+}
+
+// OpenTraces implements ports.TraceReader.
+func (s *Store) OpenTraces(ctx context.Context, project tenancy.Project, listed []*trace.Trace) iter.Seq2[trace.Served, error] {
+	return trace.OpenInBatches(listed, func(traceIDs []string) ([]trace.Served, error) { return s.serveTraces(ctx, project, traceIDs) })
+}
+
+func (s *Store) serveTraces(ctx context.Context, project tenancy.Project, traceIDs []string) ([]trace.Served, error) {
+	return read(ctx, s.db, func(s *session) (served []trace.Served, _ error) {
+		for _, traceID := range traceIDs {
+			row, err := first[traceRow](s, selectTrace, project.Name(), traceID)
+			if row != nil && err == nil {
+				var spans []*signal.Span
+				spans, _, err = s.openTrace(project.Name(), row).serveAll(false)
+				served = append(served, trace.Served{Trace: &row.Trace, Spans: spans})
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
-		if row == nil {
-			return trace.ErrNotFound
-		}
-		t = &row.Trace
-		spans, _, err = s.openTrace(project.Name(), row).serveAll(false)
-		return err
+		return served, nil
 	})
-	return t, spans, err
 }

@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"cmp"
-	"iter"
 	"strconv"
 	"time"
 
@@ -74,59 +73,4 @@ func (q selection) page(key, id string, after *filter.Position, limit int) {
 
 func fetch[T any, R row[T]](s *session, q selection) ([]R, error) {
 	return all[T, R](s, q.String(), *q.values...)
-}
-
-// sift fills a page from candidates, which come in list order. Whatever SQL cannot
-// decide, admit does, so it reads on in growing batches until the page is full.
-func sift[Row, Item any](
-	paging filter.Paging,
-	candidates func(after *filter.Position, limit int) ([]Row, error),
-	admit func(Row) (item Item, at filter.Position, ok bool, err error),
-) (page filter.Page[Item], err error) {
-	const largestBatch = 5000
-	var lastAdmitted filter.Position
-	for after, limit := paging.After, paging.Limit+1; ; limit = min(4*limit, largestBatch) {
-		rows, err := candidates(after, limit)
-		if err != nil {
-			return page, err
-		}
-		for _, next := range rows {
-			item, at, ok, err := admit(next)
-			switch after = &at; {
-			case err != nil:
-				return page, err
-			case ok && len(page.Items) == paging.Limit:
-				page.Next = &lastAdmitted
-				return page, nil
-			case ok:
-				page.Items, lastAdmitted = append(page.Items, item), at
-			}
-		}
-		if len(rows) < limit {
-			return page, nil
-		}
-	}
-}
-
-// inBatches yields all that next finds, a batch at a time, so that no connection is held while the caller works.
-func inBatches[T any](next func(last *T, limit int) ([]T, error)) iter.Seq2[T, error] {
-	const limit = 500
-	return func(yield func(T, error) bool) {
-		for last := (*T)(nil); ; {
-			batch, err := next(last, limit)
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, item := range batch {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			if len(batch) < limit {
-				return
-			}
-			last = &batch[limit-1]
-		}
-	}
 }

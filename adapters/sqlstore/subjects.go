@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -34,15 +33,18 @@ func (s *Store) SubjectSignals(ctx context.Context, project tenancy.Project, ide
 			yield(nil, err)
 			return
 		}
-		for _, row := range l.traces {
-			_, spans, err := s.GetTrace(ctx, project, row.ID)
-			if !errors.Is(err, trace.ErrNotFound) && !yieldAll(yield, spans, err) {
+		traces := make([]*trace.Trace, len(l.traces))
+		for i, row := range l.traces {
+			traces[i] = &row.Trace
+		}
+		for served, err := range s.OpenTraces(ctx, project, traces) {
+			if !signal.YieldAll(yield, served.Spans, err) {
 				return
 			}
 		}
 		for seqs := range slices.Chunk(slices.Sorted(maps.Keys(l.records)), 200) {
 			records, err := read(ctx, s.db, func(s *session) ([]signal.Record, error) { return l.readRecords(s, seqs) })
-			if !yieldAll(yield, records, err) {
+			if !signal.YieldAll(yield, records, err) {
 				return
 			}
 		}
@@ -67,14 +69,6 @@ func (l *located) readRecords(s *session, seqs []int64) (records []signal.Record
 		}
 	}
 	return records, nil
-}
-
-func yieldAll[S signal.Signal](yield func(signal.Signal, error) bool, signals []S, err error) (more bool) {
-	if err != nil {
-		yield(nil, err)
-		return false
-	}
-	return !slices.ContainsFunc(signals, func(s S) bool { return !yield(s, nil) })
 }
 
 // Census implements ports.SubjectFinder. It counts rows only in a project that has ever held the other form.

@@ -33,7 +33,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	for _, p := range pieces {
 		p.draft, p.forget = packer.Draft(p.spans), s.writer.forget
 	}
-	records := packRecords(project, batch.Records())
+	records := packRecords(packer, project, batch.Records())
 
 	sealed := false
 	j := newJob(batch.Len(), func(tx *writeTx) (err error) {
@@ -54,7 +54,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 			}
 		}
 		for i := range records {
-			if !refused[records[i].TraceID] {
+			if !refused[records[i].Anchor()] {
 				tx.records = append(tx.records, &records[i])
 			}
 		}
@@ -99,21 +99,21 @@ func (tx *writeTx) noteProject(project tenancy.Project, forms []string) (err err
 }
 
 type refusalRow struct {
-	traceID string
-	until   time.Time
+	anchor string
+	until  time.Time
 }
 
-func (r *refusalRow) fields() []any { return []any{&r.traceID, (*nanos)(&r.until)} }
+func (r *refusalRow) fields() []any { return []any{&r.anchor, (*nanos)(&r.until)} }
 
 func (tx *writeTx) refusedTraces(project tenancy.Project, batch redaction.Batch) (map[string]bool, error) {
 	if some, err := tx.exists("SELECT 1 FROM erased_traces WHERE project = ?", project.Name()); err != nil || !some {
 		return nil, err
 	}
-	rows, err := all[refusalRow](tx.session, "SELECT trace_id, until FROM erased_traces WHERE project = ? AND trace_id IN ("+tx.valuesOf("?")+")",
-		project.Name(), asJSON[[]string]{new(erasure.TraceIDs(batch))})
+	rows, err := all[refusalRow](tx.session, "SELECT anchor, until FROM erased_traces WHERE project = ? AND anchor IN ("+tx.valuesOf("?")+")",
+		project.Name(), asJSON[[]string]{new(erasure.Anchors(batch))})
 	refusals := erasure.Refusals{}
 	for _, row := range rows {
-		refusals[row.traceID] = row.until
+		refusals[row.anchor] = row.until
 	}
 	return refusals.Of(batch), err
 }

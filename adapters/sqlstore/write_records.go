@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/adapters/payload"
-	"github.com/mcpd/mcpd/domain/search"
-	"github.com/mcpd/mcpd/domain/series"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -15,42 +13,23 @@ var writtenRecordColumns = slices.Concat(recordColumns, columns{"label", "value"
 // packedRecord is a record's row, with the columns that only queries read.
 type packedRecord struct {
 	recordRow
-	seq            int64
-	label          string
-	score          *float64
-	author, stream optional
-	words          string
+	payload.Lookups
+	seq int64
 }
 
-func packRecords(project tenancy.Project, records []signal.Record) []packedRecord {
+func packRecords(packer *payload.Packer, project tenancy.Project, records []signal.Record) []packedRecord {
 	packed := make([]packedRecord, len(records))
-	var words search.WordSet
 	for i, record := range records {
 		p := &packed[i]
-		p.kind, p.Header, p.body, p.label = record.Kind(), *record.Head(), payload.PackRecord(record), record.Label()
+		p.kind, p.Header, p.body, p.Lookups = record.Kind(), *record.Head(), payload.PackRecord(record), packer.Lookups(record)
 		p.Project = project.Name()
-		switch r := record.(type) {
-		case *signal.Log:
-			for _, text := range search.LogTexts(nil, r) {
-				words.Add(text)
-			}
-			p.words = words.Take()
-		case *signal.Metric:
-			if r.Cumulative {
-				p.stream = optional(series.Run(r))
-			}
-		case *signal.Score:
-			p.score = &r.Value
-		case *signal.Feedback:
-			p.author = optional(r.AuthorID)
-		}
 	}
 	return packed
 }
 
 // written is the fields of writtenRecordColumns.
 func (r *packedRecord) written() []any {
-	return append(r.fields(), r.label, r.score, &r.author, &r.stream)
+	return append(r.fields(), r.Label, r.Score, (*optional)(&r.AuthorID), (*optional)(&r.Run))
 }
 
 type replacedRecord struct {
@@ -68,7 +47,7 @@ func (tx *writeTx) writeRecords() error {
 	replaced, err := tx.rows.putRecords(records)
 	for _, r := range records {
 		if r.kind == signal.KindLog {
-			tx.logWords.added = append(tx.logWords.added, indexEntry{r.seq, r.words})
+			tx.logWords.added = append(tx.logWords.added, indexEntry{r.seq, r.Words})
 		}
 	}
 	left := map[traceKey]bool{}

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -31,6 +32,7 @@ type markLine struct {
 	Form    string    `json:"form,omitzero"`
 	UserID  string    `json:"user_id,omitzero"`
 	TraceID string    `json:"trace_id,omitzero"`
+	SpanID  string    `json:"span_id,omitzero"`
 	Until   time.Time `json:"until,omitzero"`
 }
 
@@ -54,7 +56,11 @@ func (l Line) Write(buffer *bytes.Buffer) error {
 	case l.Signal != nil:
 		body = FromSignal(l.Signal)
 	case l.Mark != nil:
-		body = markLine{Form: l.Mark.Form, UserID: l.Mark.UserID, TraceID: l.Mark.TraceID, Until: l.Mark.Until}
+		mark := markLine{Form: l.Mark.Form, UserID: l.Mark.UserID, TraceID: l.Mark.TraceID, Until: l.Mark.Until}
+		if mark.SpanID, _ = signal.SpanID(l.Mark.Anchor); mark.SpanID == "" {
+			mark.TraceID = cmp.Or(mark.TraceID, l.Mark.Anchor)
+		}
+		body = mark
 	case l.Audit != nil:
 		body = FromAuditRow(*l.Audit)
 	}
@@ -129,8 +135,9 @@ func readMark(kind erasure.MarkKind, f *fields) *erasure.Mark {
 		mark.UserID = signal.CleanLabel(f.text("user_id"))
 		complete = mark.UserID != "" && mark.TraceID != ""
 	case erasure.ErasedMark:
-		mark.Until = f.time("until")
-		complete = !mark.Until.IsZero() && mark.TraceID != ""
+		spanID, _ := signal.SpanID(f.text("span_id"))
+		mark = &erasure.Mark{Kind: kind, Anchor: cmp.Or(mark.TraceID, spanID), Until: f.time("until")}
+		complete = !mark.Until.IsZero() && mark.Anchor != ""
 	}
 	if !complete {
 		f.complain("a %s line lacks one of its fields", kind)

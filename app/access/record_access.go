@@ -25,7 +25,7 @@ type RecordAccess struct {
 	Now   func() time.Time
 
 	mu       sync.Mutex
-	unlogged map[string]audit.Head // by project
+	unlogged map[[2]string]audit.Head // by project and writer
 }
 
 // Run records an entry under the named project, which the caller need not reach: refusals are
@@ -53,10 +53,10 @@ func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit
 	uc.mu.Lock()
 	defer uc.mu.Unlock()
 	if uc.unlogged == nil {
-		uc.unlogged = map[string]audit.Head{}
+		uc.unlogged = map[[2]string]audit.Head{}
 	}
-	if row.Seq > uc.unlogged[projectName].Seq {
-		uc.unlogged[projectName] = row.Head
+	if chain := [2]string{row.Project, row.Writer}; row.Seq > uc.unlogged[chain].Seq {
+		uc.unlogged[chain] = row.Head
 	}
 }
 

@@ -149,7 +149,7 @@ func (uc *IngestSignals) store(ctx context.Context, share *share, restore bool, 
 		return err
 	}
 	for _, s := range kept {
-		if refused[s.Base().TraceID] {
+		if refused[s.Base().Anchor()] {
 			outcomes.reject(s, errErased)
 		} else {
 			outcomes.accept(s)

@@ -101,7 +101,7 @@ func TestASweepGoesOnPastAFailureAndForgetsErasedTraces(t *testing.T) {
 	for _, name := range []string{"b", "c"} {
 		fx.Write(t, store, fx.Project(name), fx.Arrived(now().Add(-2*time.Hour), fx.Span(1, 1)))
 	}
-	fx.NoError(t, store.RestoreMarks(t.Context(), shop, []erasure.Mark{{Kind: erasure.ErasedMark, TraceID: fx.TraceID(1), Until: now()}}))
+	fx.NoError(t, store.RestoreMarks(t.Context(), shop, []erasure.Mark{{Kind: erasure.ErasedMark, Anchor: fx.TraceID(1), Until: now()}}))
 	core, logged := observer.New(zap.InfoLevel)
 	privacy.SweepExpired{Store: stuckInA{store}, Log: zap.New(core), Now: now, Windows: func() map[string]time.Duration {
 		return map[string]time.Duration{"a": time.Hour, "b": time.Hour, "c": 3 * time.Hour}

@@ -10,7 +10,6 @@ import (
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
-	"github.com/mcpd/mcpd/domain/trace"
 	"github.com/mcpd/mcpd/ports"
 )
 
@@ -24,7 +23,7 @@ const (
 // errStopped says that the consumer has had enough.
 var errStopped = errors.New("stopped")
 
-// ExportSignals streams a project's signals, holding the payloads of no more than one trace at a time.
+// ExportSignals streams a project's signals, holding the payloads of only a few traces at a time.
 type ExportSignals struct {
 	Traces  ports.TraceReader
 	Records ports.RecordReader
@@ -88,27 +87,24 @@ func (e export) selection(ctx context.Context, f filter.Traces) error {
 func (e export) traces(ctx context.Context, f filter.Traces, after func(traceID string, spans []*signal.Span) error) error {
 	for paging := (filter.Paging{Limit: exportPage}); ; {
 		page, err := e.Traces.ListTraces(ctx, e.project, f, filter.Newest, paging)
-		for i := 0; i < len(page.Items) && err == nil; i++ {
-			var spans []*signal.Span
-			if spans, err = e.spans(ctx, page.Items[i].ID); err == nil {
-				err = after(page.Items[i].ID, spans)
-			}
-		}
-		if paging.After = page.Next; err != nil || page.Next == nil {
+		if err != nil {
 			return err
 		}
+		for served, err := range e.Traces.OpenTraces(ctx, e.project, page.Items) {
+			for i := 0; i < len(served.Spans) && err == nil; i++ {
+				err = e.emit(served.Spans[i])
+			}
+			if err == nil {
+				err = after(served.ID, served.Spans)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if paging.After = page.Next; page.Next == nil {
+			return nil
+		}
 	}
-}
-
-func (e export) spans(ctx context.Context, traceID string) ([]*signal.Span, error) {
-	_, spans, err := e.Traces.GetTrace(ctx, e.project, traceID)
-	if errors.Is(err, trace.ErrNotFound) {
-		return nil, nil // removed since it was listed
-	}
-	for i := 0; i < len(spans) && err == nil; i++ {
-		err = e.emit(spans[i])
-	}
-	return spans, err
 }
 
 // bareRecords emits the records that name one of the spans but no trace.

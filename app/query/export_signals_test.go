@@ -3,6 +3,7 @@ package query_test
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"testing"
 	"time"
@@ -65,17 +66,25 @@ func TestAFilteredExportHoldsTheRecordsThatNameOnlyASpan(t *testing.T) {
 	}
 }
 
-// unopenable lists trace 2 and then cannot open it.
+// unopenable lists trace 2 and then fails to open it or, with no failure, finds it gone.
 type unopenable struct {
 	*memory.Store
 	failure error
 }
 
-func (u unopenable) GetTrace(ctx context.Context, project tenancy.Project, id string) (*trace.Trace, []*signal.Span, error) {
-	if id == fx.TraceID(2) {
-		return nil, nil, u.failure
+func (u unopenable) OpenTraces(ctx context.Context, project tenancy.Project, listed []*trace.Trace) iter.Seq2[trace.Served, error] {
+	return func(yield func(trace.Served, error) bool) {
+		for served, err := range u.Store.OpenTraces(ctx, project, listed) {
+			if served.ID == fx.TraceID(2) {
+				if served, err = (trace.Served{}), u.failure; err == nil {
+					continue
+				}
+			}
+			if !yield(served, err) {
+				return
+			}
+		}
 	}
-	return u.Store.GetTrace(ctx, project, id)
 }
 
 func TestExportPassesOverARemovedTraceAndEndsAtAFailure(t *testing.T) {
@@ -83,7 +92,7 @@ func TestExportPassesOverARemovedTraceAndEndsAtAFailure(t *testing.T) {
 	for n := 1; n <= 450; n++ {
 		fx.Write(t, store, shop, fx.Span(n, 1, fx.Timed(time.Duration(n), 0)))
 	}
-	spans := fx.Collect(t, query.ExportSignals{Traces: unopenable{store, trace.ErrNotFound}, Records: store}.Run(t.Context(), shop, filter.Traces{}))
+	spans := fx.Collect(t, query.ExportSignals{Traces: unopenable{store, nil}, Records: store}.Run(t.Context(), shop, filter.Traces{}))
 	fx.Equal(t, "distinct traces", len(slices.Compact(fx.Map(spans, func(s signal.Signal) string { return s.Base().TraceID }))), 449)
 
 	var errs []error

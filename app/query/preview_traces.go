@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
@@ -17,13 +16,16 @@ type PreviewTraces struct {
 
 // Run returns a preview for each trace; an empty one for a trace that has just been removed.
 func (uc PreviewTraces) Run(ctx context.Context, project tenancy.Project, traces []*trace.Trace) ([]trace.Preview, error) {
-	previews := make([]trace.Preview, len(traces))
-	for i, t := range traces {
-		_, spans, err := uc.Traces.GetTrace(ctx, project, t.ID)
-		if err != nil && !errors.Is(err, trace.ErrNotFound) {
+	byID := make(map[string]trace.Preview, len(traces))
+	for served, err := range uc.Traces.OpenTraces(ctx, project, traces) {
+		if err != nil {
 			return nil, err
 		}
-		previews[i] = trace.PreviewOf(spans)
+		byID[served.ID] = trace.PreviewOf(served.Spans)
+	}
+	previews := make([]trace.Preview, len(traces))
+	for i, t := range traces {
+		previews[i] = byID[t.ID]
 	}
 	return previews, nil
 }

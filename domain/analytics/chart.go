@@ -12,8 +12,8 @@ import (
 	"github.com/mcpd/mcpd/domain/trace"
 )
 
-// maxCells bounds the memory of one chart.
-const maxCells = 200_000
+// MaxCells bounds the memory of one chart.
+const MaxCells = 200_000
 
 // Query asks for a chart. Grouped by model or tool it counts the calls that
 // start in the window, of the traces that pass the other filters; else it counts traces.
@@ -86,6 +86,12 @@ func (c *Chart) AddRollup(key RollupKey, tally *Tally) error {
 	return c.checkSize()
 }
 
+// AddPoint counts what a store has added up by itself.
+func (c *Chart) AddPoint(p Point) error {
+	c.tally(p.At, p.Group).Merge(p.Tally)
+	return c.checkSize()
+}
+
 func (c *Chart) group(name string, correlation signal.Correlation) string {
 	if c.GroupBy == "" {
 		return ""
@@ -101,8 +107,8 @@ func (c *Chart) tally(at time.Time, group string) *Tally {
 }
 
 func (c *Chart) checkSize() error {
-	if len(c.cells) > maxCells {
-		return fault.New(fault.Invalid, "this chart has over %d points; choose a longer step or a shorter window", maxCells)
+	if len(c.cells) > MaxCells {
+		return fault.New(fault.Invalid, "this chart has over %d points; choose a longer step or a shorter window", MaxCells)
 	}
 	return nil
 }

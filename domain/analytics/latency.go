@@ -15,7 +15,8 @@ const bucketsPerDoubling = 16
 // Latency counts durations by bucket. Bucket 0 holds those under a microsecond.
 type Latency map[uint16]int64
 
-func bucketOf(d time.Duration) uint16 {
+// BucketOf is the bucket that counts a duration.
+func BucketOf(d time.Duration) uint16 {
 	if d < time.Microsecond {
 		return 0
 	}

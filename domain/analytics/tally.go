@@ -36,7 +36,7 @@ func (t *Tally) Observe(o Observation, sign int64) {
 		t.Errors += sign
 	}
 	t.Add(o.Totals, sign)
-	t.latency().add(bucketOf(o.Duration), sign)
+	t.latency().add(BucketOf(o.Duration), sign)
 }
 
 // Merge adds other to t.

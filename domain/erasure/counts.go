@@ -9,20 +9,23 @@ type Counts struct {
 }
 
 // Count counts one signal.
-func (c *Counts) Count(kind signal.Kind) {
+func (c *Counts) Count(kind signal.Kind) { c.Add(kind, 1) }
+
+// Add counts n signals.
+func (c *Counts) Add(kind signal.Kind, n int64) {
 	switch kind {
 	case signal.KindSpan:
-		c.Spans++
+		c.Spans += n
 	case signal.KindLog:
-		c.Logs++
+		c.Logs += n
 	case signal.KindMetric:
-		c.Metrics++
+		c.Metrics += n
 	case signal.KindScore:
-		c.Scores++
+		c.Scores += n
 	case signal.KindFeedback:
-		c.Feedback++
+		c.Feedback += n
 	case signal.KindNote:
-		c.Notes++
+		c.Notes += n
 	}
 }
 

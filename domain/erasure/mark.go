@@ -9,7 +9,7 @@ type MarkKind string
 const (
 	KeyMark    MarkKind = "redaction_key" // identifiers have been written in this Form
 	LinkMark   MarkKind = "subject_link"  // TraceID has named UserID
-	ErasedMark MarkKind = "erased_trace"  // TraceID is refused Until a time
+	ErasedMark MarkKind = "erased_trace"  // Anchor, the id of an erased trace or of one of its spans, is refused Until a time
 )
 
 // Mark is something that a store remembers so that erasure can be complete and truthful.
@@ -18,5 +18,6 @@ type Mark struct {
 	Form    string // as redaction.Batch.Forms gives it
 	UserID  string
 	TraceID string
+	Anchor  string
 	Until   time.Time
 }

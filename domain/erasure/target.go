@@ -1,6 +1,7 @@
 package erasure
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mcpd/mcpd/domain/signal"
@@ -23,3 +24,8 @@ func (t Target) Covers(s signal.Signal) bool {
 
 // names is never true of the empty id, which every anonymous signal has.
 func (t Target) names(id string) bool { return id != "" && slices.Contains(t.Identifiers, id) }
+
+// Anchors lists the ids by which a late signal could hang on the traces.
+func (t Target) Anchors() []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(t.TraceIDs)), maps.Keys(t.SpanIDs))
+}

@@ -51,11 +51,11 @@ const (
 // of the key that hashed them, ClearForm or PrehashedForm. A store remembers these for erasure.
 func (b Batch) Forms() []string { return b.forms }
 
-// Without returns the batch less the signals of the given traces.
-func (b Batch) Without(traceIDs map[string]bool) Batch {
-	if len(traceIDs) > 0 {
-		b.spans = slices.DeleteFunc(slices.Clone(b.spans), func(s *signal.Span) bool { return traceIDs[s.TraceID] })
-		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r signal.Record) bool { return traceIDs[r.Base().TraceID] })
+// Without returns the batch less the signals that have one of the given anchors.
+func (b Batch) Without(anchors map[string]bool) Batch {
+	if len(anchors) > 0 {
+		b.spans = slices.DeleteFunc(slices.Clone(b.spans), func(s *signal.Span) bool { return anchors[s.TraceID] })
+		b.records = slices.DeleteFunc(slices.Clone(b.records), func(r signal.Record) bool { return anchors[r.Base().Anchor()] })
 	}
 	return b
 }

@@ -3,7 +3,9 @@
 package signal
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/value"
@@ -55,6 +57,9 @@ type Common struct {
 // Base gives generic code the common part of any signal.
 func (c *Common) Base() *Common { return c }
 
+// Anchor is the id that ties a signal to a trace: the trace's own, else a span's. The two differ in length.
+func (c *Common) Anchor() string { return cmp.Or(c.TraceID, c.SpanID) }
+
 // Origin is the OTLP resource and scope that sent a signal. The signals of one request share it.
 type Origin struct {
 	Resource value.Object
@@ -73,3 +78,12 @@ func (u *Unreadable) Kind() Kind { return u.Of }
 
 // Normalize always fails, with the reason.
 func (u *Unreadable) Normalize() error { return errors.New(u.Reason) }
+
+// YieldAll hands signals, or else an error, to a sequence's consumer, and reports whether to go on.
+func YieldAll[S Signal](yield func(Signal, error) bool, signals []S, err error) (more bool) {
+	if err != nil {
+		yield(nil, err)
+		return false
+	}
+	return !slices.ContainsFunc(signals, func(s S) bool { return !yield(s, nil) })
+}

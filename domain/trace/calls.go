@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/mcpd/mcpd/domain/signal"
@@ -41,7 +42,15 @@ func recordOneCall(outer, inner *Node) bool {
 	// The middle, not both ends: some SDKs round a span's start to the millisecond.
 	middle := inner.StartedAt.Add(inner.Duration() / 2)
 	during := !middle.Before(outer.StartedAt) && !middle.After(outer.EndedAt)
-	sameModel := strings.Contains(outer.Model, inner.Model) || strings.Contains(inner.Model, outer.Model)
+	sameModel := spellsOut(outer.Model, inner.Model) || spellsOut(inner.Model, outer.Model)
 	sameTokens := outer.Usage.Input == inner.Usage.Input && outer.Usage.Output == inner.Usage.Output
 	return during && (sameModel || sameTokens || outer.Usage.IsZero())
 }
+
+// spellsOut reports whether long is short with a provider before it or a version after it. gpt-4o-mini is not gpt-4o.
+func spellsOut(long, short string) bool {
+	_, rest, found := strings.Cut(long, short[strings.LastIndexByte(short, '/')+1:])
+	return short == "" || found && version.MatchString(rest)
+}
+
+var version = regexp.MustCompile(`^$|^[-@:](v?\d|latest|preview|exp)`)

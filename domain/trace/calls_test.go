@@ -26,6 +26,8 @@ func TestWhichOfTwoNestedSpansIsACall(t *testing.T) {
 		"a start that was rounded down":      {nil, options{fx.Timed(-time.Millisecond, time.Second)}, inner},
 		"another operation":                  {nil, options{fx.Typed(signal.Embedding)}, both},
 		"another model and other tokens":     {nil, options{fx.Call("small", 3, 3)}, both},
+		"a smaller model of the family":      {nil, options{fx.Call("large-mini", 3, 3)}, both},
+		"a provider and a date on the name":  {options{fx.Call("acme/large", 20, 2)}, options{fx.Call("large-2026-01-31", 10, 1)}, inner},
 		"an alias with the same tokens":      {options{fx.Call("default", 10, 1)}, nil, inner},
 		"an alias with no tokens":            {options{fx.Call("default", 0, 0)}, nil, inner},
 		"only the outer saw the usage":       {nil, options{fx.Call("large", 0, 0)}, outer},

@@ -86,8 +86,9 @@ var erasureCases = cases{
 	},
 
 	"late signals are refused until the time, in that project alone": func(t *testing.T, c client) {
-		c.write(t, fx.Of("ann", fx.Span(1, 1)))
+		c.write(t, fx.Of("ann", fx.Span(1, 1)), fx.Span(1, 7))
 		c.erase(t, refusedUntil, "ann")
+		fx.Equal(t, "refused by a span's id", c.offer(t, everyRecord("", 0, 7, asBuilt)...), []int{7})
 		last := refusedUntil.Add(-time.Nanosecond)
 		fx.Equal(t, "refused", c.offer(t, fx.Arrived(last, fx.Span(1, 2)), fx.Of("ann", fx.Span(2, 1)), fx.Log("loose", 0, 0, 0, "")), []int{1})
 		fx.Equal(t, "refused records", c.offer(t, everyRecord("", 1, 0, asBuilt)...), []int{1})

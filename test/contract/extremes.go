@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/domain/analytics"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
+	"github.com/mcpd/mcpd/domain/trace"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
 )
 
@@ -62,6 +63,23 @@ var extremeCases = cases{
 		ends := fmt.Sprintf("w%030d w%030d", 0, 39_999)
 		c.expectFound(t, ends, []int{1}, []int{1})
 		c.expectLogs(t, ends, "l")
+	},
+
+	"listed traces open in their order, however many spans they have": func(t *testing.T, c client) {
+		var signals []signal.Signal
+		for number, spans := range map[int]int{1: 2, 2: 300, 3: 1, 4: 200, 5: 200} {
+			for n := range spans {
+				signals = append(signals, fx.Span(number, n+1, fx.Saying(fmt.Sprint(number, n))))
+			}
+		}
+		c.write(t, signals...)
+		page, err := c.store.ListTraces(t.Context(), c.project, filter.Traces{}, filter.Newest, filter.Paging{Limit: 10})
+		fx.NoError(t, err)
+		c.deleteTrace(t, 3)
+		fx.Equal(t, "opened", fx.Collect(t, c.store.OpenTraces(t.Context(), c.project, page.Items)), fx.Map([]int{5, 4, 2, 1}, func(n int) (served trace.Served) {
+			served.Trace, served.Spans = c.get(t, n)
+			return served
+		}))
 	},
 
 	"a record that is sent again is found only where it now is": func(t *testing.T, c client) {

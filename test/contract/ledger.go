@@ -14,7 +14,7 @@ import (
 )
 
 func erasedMark(trace int, until time.Time) erasure.Mark {
-	return erasure.Mark{Kind: erasure.ErasedMark, TraceID: fx.TraceID(trace), Until: until}
+	return erasure.Mark{Kind: erasure.ErasedMark, Anchor: fx.TraceID(trace), Until: until}
 }
 
 func linkMark(trace int, user string) erasure.Mark {
@@ -26,7 +26,7 @@ func (c client) marks(t *testing.T, kind erasure.MarkKind) []erasure.Mark {
 	t.Helper()
 	marks := slices.DeleteFunc(fx.Collect(t, c.store.Marks(t.Context(), c.project)), func(m erasure.Mark) bool { return m.Kind != kind })
 	return slices.SortedFunc(slices.Values(marks), func(a, b erasure.Mark) int {
-		return cmp.Or(cmp.Compare(a.Form, b.Form), cmp.Compare(a.UserID, b.UserID), cmp.Compare(a.TraceID, b.TraceID))
+		return cmp.Or(cmp.Compare(a.Form, b.Form), cmp.Compare(a.UserID, b.UserID), cmp.Compare(a.TraceID+a.Anchor, b.TraceID+b.Anchor))
 	})
 }
 

@@ -79,12 +79,12 @@ func (c client) sweep(t *testing.T, cutoff time.Time) erasure.Counts {
 	return counts
 }
 
-// offer writes, and returns the traces that were refused.
+// offer writes, and returns the numbers of the anchors that were refused.
 func (c client) offer(t *testing.T, signals ...signal.Signal) []int {
 	t.Helper()
 	refused, err := fx.Offer(t.Context(), c.store, c.project, signals...)
 	fx.NoError(t, err)
-	return fx.Map(slices.Sorted(maps.Keys(refused)), fx.Number)
+	return slices.Sorted(slices.Values(fx.Map(slices.Collect(maps.Keys(refused)), fx.Number)))
 }
 
 func (c client) census(t *testing.T, hashed bool) erasure.Census {

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -18,6 +19,9 @@ type fact struct {
 	received, made time.Time
 }
 
+// anchor can stand for a trace or a span, since their numbers differ.
+func (f fact) anchor() int { return cmp.Or(f.trace, f.span) }
+
 // model restates the rules of removal for one project. It shares no logic with any store.
 type model struct {
 	facts   map[string]fact // by the name that names gives
@@ -32,7 +36,7 @@ func newModel() *model {
 func sessionOf(trace int) string { return []string{"", "even", "odd"}[trace%3] }
 
 func (m *model) add(name string, f fact) (refused bool) {
-	if f.received.Before(m.refused[f.trace]) {
+	if f.received.Before(m.refused[f.anchor()]) {
 		return true
 	}
 	if m.facts[name] = f; f.kind == signal.KindSpan && f.user != "" {
@@ -96,6 +100,11 @@ func (m *model) erase(person string, until time.Time) erasure.Finding {
 	for trace := range traces {
 		if sessions[sessionOf(trace)] && m.named[trace] == nil {
 			finding.Unattributed[sessionOf(trace)]++
+		}
+	}
+	for _, f := range m.facts {
+		if f.kind == signal.KindSpan && theirs[f.trace] {
+			m.refused[f.span] = until
 		}
 	}
 	finding.Counts = m.remove(func(f fact) bool { return theirs[m.owner(f)] || f.user == person || f.author == person })

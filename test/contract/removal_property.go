@@ -68,7 +68,7 @@ func (p *modelled) ingest(t *testing.T, d fx.Dice, now time.Time) {
 		}
 		batch = append(batch, fx.Arrived(now, fx.Of(f.user, s)))
 		if p.model.add(names([]signal.Signal{s})[0], f) {
-			refused[f.trace] = true
+			refused[f.anchor()] = true
 		}
 	}
 	fx.Equal(t, "refused", p.offer(t, batch...), slices.Sorted(maps.Keys(refused)))

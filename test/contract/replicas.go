@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/analytics"
-	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -39,7 +38,7 @@ func together(n int, work func(i int)) {
 
 func (c client) tryWrite(t *testing.T, signals ...signal.Signal) {
 	if err := fx.TryWrite(t.Context(), c.store, c.project, signals...); err != nil {
-		t.Errorf("%v: %+v", err, fault.From(err).Cause)
+		t.Error(fx.Causes(err))
 	}
 }
 

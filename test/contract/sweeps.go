@@ -86,13 +86,15 @@ var sweepCases = cases{
 
 	"erased traces are forgotten in every project once they are not refused": func(t *testing.T, c client) {
 		for _, c := range []client{c, c.in("other")} {
-			c.write(t, fx.Of("ann", fx.Span(1, 1)), fx.Of("bob", fx.Span(2, 1)))
+			c.write(t, fx.Of("ann", fx.Span(1, 1)), fx.Of("bob", fx.Span(2, 3)))
 			c.erase(t, refusedUntil, "ann")
 			c.erase(t, refusedUntil.Add(1), "bob")
 		}
 		fx.NoError(t, c.store.ForgetErased(t.Context(), refusedUntil))
 		for _, c := range []client{c, c.in("other")} {
-			fx.Equal(t, "marks", c.marks(t, erasure.ErasedMark), []erasure.Mark{erasedMark(2, refusedUntil.Add(1))})
+			fx.Equal(t, "marks", c.marks(t, erasure.ErasedMark), []erasure.Mark{
+				erasedMark(2, refusedUntil.Add(1)), {Kind: erasure.ErasedMark, Anchor: fx.SpanID(3), Until: refusedUntil.Add(1)},
+			})
 		}
 	},
 }

@@ -51,9 +51,9 @@ CREATE TABLE identifier_forms (
 
 CREATE TABLE erased_traces (
     project text COLLATE "C" NOT NULL,
-    trace_id text COLLATE "C" NOT NULL,
+    anchor text COLLATE "C" NOT NULL,
     until bigint NOT NULL,
-    PRIMARY KEY (project, trace_id)
+    PRIMARY KEY (project, anchor)
 );
 
 CREATE TABLE subjects (

@@ -52,9 +52,9 @@ CREATE TABLE identifier_forms (
 -- Traces whose late signals are refused.
 CREATE TABLE erased_traces (
     project TEXT NOT NULL,
-    trace_id TEXT NOT NULL,
+    anchor TEXT NOT NULL, -- the trace's id, or one of its spans'
     until INTEGER NOT NULL,
-    PRIMARY KEY (project, trace_id)
+    PRIMARY KEY (project, anchor)
 ) STRICT, WITHOUT ROWID;
 
 -- The people whom a trace has named, other than the one in traces.user_id. The
