@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -15,6 +16,8 @@ import (
 // stopTimeout is how long work that was taken may go on after SIGTERM. Kubernetes allows 30 s.
 const stopTimeout = 25 * time.Second
 
+const ballastBytes = 32 << 20
+
 // failures carries the error of a server that stopped by itself.
 type failures chan error
 
@@ -23,6 +26,11 @@ func serve(ctx context.Context, current *current, warnings []string, extra ...fx
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
+
+	// Ingest makes much garbage and keeps little, so the collector would run all the time. It counts
+	// these bytes as live and waits longer, and since they are never touched they take no memory.
+	ballast := make([]byte, ballastBytes)
+	defer runtime.KeepAlive(ballast)
 
 	settings := current.Load()
 	log := newLogger(settings)

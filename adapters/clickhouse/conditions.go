@@ -74,7 +74,7 @@ func (q *query) whereWholeTrace(project string, f filter.Traces) conditions {
 		c.add("%t", len(f.Text.Words()) > 0)
 		for _, word := range f.Text.Words() {
 			holds := append(in(project), q.hasWords(word))
-			c.add("trace_id IN (SELECT trace_id FROM mcpd_pieces WHERE %[1]v AND %[2]s UNION ALL SELECT trace_id FROM %[3]s AND kind = 'log' AND %[1]v)",
+			c.add("trace_id IN (SELECT trace_id FROM mcpd_piece_words WHERE %[1]v AND %[2]s UNION ALL SELECT trace_id FROM %[3]s AND kind = 'log' AND %[1]v)",
 				holds, alive, liveRecords)
 		}
 	}

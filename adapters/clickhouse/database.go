@@ -29,10 +29,13 @@ var settings = ch.Settings{
 	"use_skip_indexes_if_final_exact_mode":        1,
 	"optimize_move_to_prewhere_if_final":          0,
 	"use_query_cache":                             0,
-	"use_query_condition_cache":                   0, // one text serves many values
-	"allow_nondeterministic_mutations":            1, // they read the tombstones
+	"use_query_condition_cache":                   0,         // one text serves many values
+	"allow_nondeterministic_mutations":            1,         // they read the tombstones
+	"deduplicate_insert":                          "disable", // no two blocks are alike, and hashing them is not free
+	"send_profile_events":                         0,
+	"query_profiler_real_time_period_ns":          0,
+	"query_profiler_cpu_time_period_ns":           0,
 	"mutations_sync":                              0,
-	"log_queries":                                 0, // an error's text, or a query that a shard is sent, can show a value
 }
 
 // clusterSettings make a write durable on most replicas, and send all daemons to the same one, so that each reads what any has written.
@@ -69,6 +72,9 @@ func open(ctx context.Context, config Config, schema string, connections int) (*
 	options.DialTimeout = cmp.Or(options.DialTimeout, connectTimeout)
 	options.MaxOpenConns = cmp.Or(options.MaxOpenConns, connections)
 	options.MaxIdleConns = cmp.Or(options.MaxIdleConns, options.MaxOpenConns)
+	if options.Settings["log_queries"] == nil { // an error's text, or a query that a shard is sent, can show a value
+		options.Settings["log_queries"] = 0
+	}
 	if maps.Copy(options.Settings, settings); config.Cluster != "" {
 		maps.Copy(options.Settings, clusterSettings)
 	}
@@ -106,6 +112,9 @@ func (db *database) now(ctx context.Context) (int64, error) {
 	return one[int64](db.query(ctx), "SELECT "+now)
 }
 
+// blockBytes lets the driver reuse its buffers. The server joins the blocks into one part.
+const blockBytes = 128 << 10
+
 // insert sends rows as one native batch, and returns once they are synced.
 func (db *database) insert(ctx context.Context, table string, names columns, rows [][]any) error {
 	if len(rows) == 0 {
@@ -116,9 +125,20 @@ func (db *database) insert(ctx context.Context, table string, names columns, row
 		return explain(ctx, err)
 	}
 	defer batch.Close()
+	unsent := 0
 	for _, row := range rows {
 		if err := batch.Append(row...); err != nil {
 			return err
+		}
+		for _, field := range row {
+			text, _ := field.(string)
+			unsent += len(text)
+		}
+		if unsent > blockBytes {
+			if err := batch.Flush(); err != nil {
+				return explain(ctx, err)
+			}
+			unsent = 0
 		}
 	}
 	return explain(ctx, batch.Send())

@@ -10,12 +10,14 @@ import (
 	"github.com/mcpd/mcpd/migrations"
 )
 
-// durable syncs every part, which in turn makes it safe to remove replaced ones within seconds instead of minutes.
-const durable = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-	old_parts_lifetime = 3, cleanup_delay_period = 3, max_cleanup_delay_period = 3, cleanup_delay_period_random_add = 0`
+// tableSettings sync every part, which in turn makes it safe to remove replaced ones within seconds instead
+// of minutes. Statistics and sparse columns would cost every insert and merge, and serve none of the queries.
+const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+	old_parts_lifetime = 3, cleanup_delay_period = 3, max_cleanup_delay_period = 3, cleanup_delay_period_random_add = 0,
+	auto_statistics_types = '', ratio_of_defaults_for_sparse_serialization = 1`
 
 const ledgerScript = `CREATE TABLE IF NOT EXISTS {{local "mcpd_migrations"}} {{onCluster}} (schema String, version Int64)
-ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (schema, version) SETTINGS {{durable}};
+ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (schema, version) SETTINGS {{settings}};
 {{distribute "mcpd_migrations" "0"}};`
 
 // migrate takes no lock, since ClickHouse has none: every statement is safe to run twice, or on two daemons at once.
@@ -67,7 +69,7 @@ func (db *database) ddl(ctx context.Context, statement string) error {
 
 func (db *database) render(script string) (statements []string, _ error) {
 	parsed, err := template.New("").Funcs(template.FuncMap{
-		"local": db.local, "onCluster": db.onCluster, "engine": db.engine, "distribute": db.distribute, "durable": func() string { return durable },
+		"local": db.local, "onCluster": db.onCluster, "engine": db.engine, "distribute": db.distribute, "settings": func() string { return tableSettings },
 	}).Parse(script)
 	if err != nil {
 		return nil, err

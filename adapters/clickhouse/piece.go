@@ -26,9 +26,13 @@ type piece struct {
 	spans    []*signal.Span // with no payloads, once it has been stored
 }
 
-var pieceColumns = columns{"project", "trace_id", "row_id", "version", "outlines", "body", "words", "received_at", "span_ids", "user_ids"}
+var (
+	pieceColumns = columns{"project", "trace_id", "row_id", "received_at", "version", "outlines", "body", "span_ids", "user_ids"}
+	wordsColumns = columns{"project", "trace_id", "row_id", "received_at", "words"}
+)
 
-func (p *piece) values() []any {
+// rows returns the values of pieceColumns and of wordsColumns.
+func (p *piece) rows() (piece, words []any) {
 	var received int64
 	spanIDs, userIDs := make([]string, len(p.spans)), []string{}
 	for i, span := range p.spans {
@@ -37,7 +41,7 @@ func (p *piece) values() []any {
 			userIDs = append(userIDs, user)
 		}
 	}
-	return []any{p.key[0], p.key[1], p.rowID, p.version, p.outlines, p.body, p.words, received, spanIDs, userIDs}
+	return []any{p.key[0], p.key[1], p.rowID, received, p.version, p.outlines, p.body, spanIDs, userIDs}, []any{p.key[0], p.key[1], p.rowID, received, p.words}
 }
 
 // packPieces gives each piece all that it needs, so that it can be read whichever others were stored or removed.

@@ -48,12 +48,7 @@ func startPurger(db *database, log *zap.Logger) *purger {
 	return p
 }
 
-func (p *purger) wake() {
-	select {
-	case p.woken <- struct{}{}:
-	default:
-	}
-}
+func (p *purger) wake() { signalOnce(p.woken) }
 
 const unpurged = "at >= (SELECT max(began_at) FROM mcpd_purges)"
 
@@ -78,11 +73,11 @@ func (db *database) purge(ctx context.Context, grace time.Duration) error {
 	if err != nil {
 		return err
 	}
-	for table, condition := range map[string]string{
-		"mcpd_traces": "arrayExists(piece -> piece IN " + tombstones + ", pieces)",
-		"mcpd_pieces": "row_id IN " + tombstones, "mcpd_subjects": "row_id IN " + tombstones,
-		"mcpd_records": "row_id IN " + tombstones, "mcpd_record_copies": "row_id IN " + tombstones,
-	} {
+	for _, table := range []string{"mcpd_traces", "mcpd_pieces", "mcpd_piece_words", "mcpd_records", "mcpd_record_copies", "mcpd_subjects"} {
+		condition := "row_id IN " + tombstones
+		if table == "mcpd_traces" {
+			condition = hasDeadPiece
+		}
 		if err := db.startDeleting(ctx, table, condition); err != nil {
 			return err
 		}

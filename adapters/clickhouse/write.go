@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/domain/erasure"
@@ -48,7 +49,7 @@ func (s *Store) commit(writes []*write) error {
 	if err != nil {
 		return err
 	}
-	var pieceRows [][]any
+	var pieceRows, wordsRows [][]any
 	var records []*recordRow
 	known, keys := map[uuid.UUID]*piece{}, map[traceKey]bool{}
 	for _, w := range writes {
@@ -58,11 +59,17 @@ func (s *Store) commit(writes []*write) error {
 		for _, p := range w.pieces {
 			version++
 			p.version, known[p.rowID], keys[p.key] = version, p, true
-			pieceRows = append(pieceRows, p.values())
+			piece, words := p.rows()
+			pieceRows, wordsRows = append(pieceRows, piece), append(wordsRows, words)
 		}
 		records = append(records, w.records...)
 	}
 	if err := s.insert(ctx, "mcpd_pieces", pieceColumns, pieceRows); err != nil {
+		return err
+	}
+	// After the pieces, so that there are no words that an erasure cannot find. Their first merge indexes them.
+	unindexed := ch.Context(ctx, ch.WithSettings(ch.Settings{"materialize_skip_indexes_on_insert": 0}))
+	if err := s.insert(unindexed, "mcpd_piece_words", wordsColumns, wordsRows); err != nil {
 		return err
 	}
 	if err := s.putRecords(ctx, records, version); err != nil {

@@ -14,7 +14,7 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_audit"}} {{onCluster}} (
     outcome LowCardinality(String),
     trace_ids Array(String),
     INDEX by_time at TYPE minmax
-) ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (project, writer, seq) SETTINGS {{durable}};
+) ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (project, writer, seq) SETTINGS {{settings}};
 {{distribute "mcpd_audit" "cityHash64(writer)"}};
 
 -- Kept apart from the rows, so that a removed last row shows.
@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_audit_heads"}} {{onCluster}} (
     writer LowCardinality(String),
     seq Int64,
     hash String
-) ENGINE = {{engine "ReplacingMergeTree" "seq"}} ORDER BY (project, writer) SETTINGS {{durable}};
+) ENGINE = {{engine "ReplacingMergeTree" "seq"}} ORDER BY (project, writer) SETTINGS {{settings}};
 {{distribute "mcpd_audit_heads" "cityHash64(writer)"}};
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS mcpd_audit_to_heads {{onCluster}} TO {{local "mcpd_audit_heads"}}

@@ -13,13 +13,24 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_pieces"}} {{onCluster}} (
     user_ids Array(String),
     outlines String,          -- JSON: the spans without their payloads
     body String CODEC(NONE),  -- a zstd frame of JSON Lines, as in the SQL stores, that leans on no other
-    words String,
-    INDEX by_user user_ids TYPE bloom_filter(0.001),
-    INDEX by_word words TYPE text(tokenizer = splitByString([' ']))
+    INDEX by_user user_ids TYPE bloom_filter(0.001)
 ) ENGINE = {{engine "MergeTree"}}
 PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, trace_id)
-SETTINGS index_granularity = 64, min_compress_block_size = 8192, {{durable}};
+SETTINGS index_granularity = 64, min_compress_block_size = 8192, min_parts_to_merge_at_once = 10, {{settings}};
 {{distribute "mcpd_pieces" "cityHash64(trace_id)"}};
+
+-- The words of each piece. Merging a text index costs more than all the rest of ingest, so this table merges seldom.
+CREATE TABLE IF NOT EXISTS {{local "mcpd_piece_words"}} {{onCluster}} (
+    project LowCardinality(String),
+    trace_id String,
+    row_id UUID CODEC(NONE), -- the piece's
+    received_at Int64,
+    words String,
+    INDEX by_word words TYPE text(tokenizer = splitByNonAlpha)
+) ENGINE = {{engine "MergeTree"}}
+PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, received_at)
+SETTINGS index_granularity = 1024, merge_selector_base = 24, min_parts_to_merge_at_once = 24, {{settings}};
+{{distribute "mcpd_piece_words" "cityHash64(trace_id)"}};
 
 -- The projection of a trace's pieces, for lists and totals. When an earlier span moves a trace to
 -- another hour, a row that is not live takes its old place.
@@ -56,7 +67,7 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_traces"}} {{onCluster}} (
     INDEX by_end ended_at TYPE minmax
 ) ENGINE = {{engine "ReplacingMergeTree" "version"}}
 PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, hour, trace_id)
-SETTINGS index_granularity = 1024, {{durable}};
+SETTINGS index_granularity = 1024, min_parts_to_merge_at_once = 16, {{settings}};
 {{distribute "mcpd_traces" "cityHash64(trace_id)"}};
 
 -- Logs, metric points, scores, feedback and notes. A copy that was replaced gets an empty twin that is retracted.
@@ -82,10 +93,10 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_records"}} {{onCluster}} (
     INDEX by_user user_id TYPE bloom_filter(0.001),
     INDEX by_author author_id TYPE bloom_filter(0.001),
     INDEX by_stream stream TYPE bloom_filter(0.001),
-    INDEX by_word words TYPE text(tokenizer = splitByString([' ']))
+    INDEX by_word words TYPE text(tokenizer = splitByNonAlpha)
 ) ENGINE = {{engine "ReplacingMergeTree" "retracted"}}
 PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, kind, timestamp, row_id)
-SETTINGS index_granularity = 1024, {{durable}};
+SETTINGS index_granularity = 1024, {{settings}};
 {{distribute "mcpd_records" "cityHash64(row_id)"}};
 
 -- Where each copy of a record lies, by a hash of its project, kind and id.
@@ -99,7 +110,7 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_record_copies"}} {{onCluster}} (
     received_at Int64
 ) ENGINE = {{engine "MergeTree"}}
 PARTITION BY intDiv(received_at, 604800000000000) ORDER BY key
-SETTINGS index_granularity = 256, min_compress_block_size = 4096, {{durable}};
+SETTINGS index_granularity = 256, min_compress_block_size = 4096, {{settings}};
 {{distribute "mcpd_record_copies" "cityHash64(key)"}};
 
 -- The people whom an expired trace named, for as long as any record hangs on it.
@@ -108,14 +119,14 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_subjects"}} {{onCluster}} (
     user_id String,
     trace_id String,
     row_id UUID
-) ENGINE = {{engine "MergeTree"}} ORDER BY (project, user_id, trace_id) SETTINGS {{durable}};
+) ENGINE = {{engine "MergeTree"}} ORDER BY (project, user_id, trace_id) SETTINGS {{settings}};
 {{distribute "mcpd_subjects" "cityHash64(trace_id)"}};
 
 -- How a project's user ids have been written. The empty form says only that the project exists.
 CREATE TABLE IF NOT EXISTS {{local "mcpd_identifier_forms"}} {{onCluster}} (
     project String,
     form String
-) ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (project, form) SETTINGS {{durable}};
+) ENGINE = {{engine "ReplacingMergeTree"}} ORDER BY (project, form) SETTINGS {{settings}};
 {{distribute "mcpd_identifier_forms" "0"}};
 
 -- Traces whose late signals are refused, by their own ids and their spans'.
@@ -124,18 +135,18 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_erased_traces"}} {{onCluster}} (
     anchor String,
     until Int64,
     erased_at Int64 -- 0 for one that was imported
-) ENGINE = {{engine "ReplacingMergeTree" "until"}} ORDER BY (project, anchor) SETTINGS {{durable}};
+) ENGINE = {{engine "ReplacingMergeTree" "until"}} ORDER BY (project, anchor) SETTINGS {{settings}};
 {{distribute "mcpd_erased_traces" "0"}};
 
 -- Rows that every read leaves out, until mutations have removed them. On a cluster they lie on one shard, so that a deletion is one insert.
 CREATE TABLE IF NOT EXISTS {{local "mcpd_tombstones"}} {{onCluster}} (
     at Int64 DEFAULT toUnixTimestamp64Nano(now64(9)),
     row_id UUID
-) ENGINE = {{engine "MergeTree"}} ORDER BY at SETTINGS {{durable}};
+) ENGINE = {{engine "MergeTree"}} ORDER BY at SETTINGS {{settings}};
 {{distribute "mcpd_tombstones" "0"}};
 
 -- When the last finished round of those mutations began.
 CREATE TABLE IF NOT EXISTS {{local "mcpd_purges"}} {{onCluster}} (
     began_at Int64
-) ENGINE = {{engine "ReplacingMergeTree" "began_at"}} ORDER BY tuple() SETTINGS allow_suspicious_primary_key = 1, {{durable}};
+) ENGINE = {{engine "ReplacingMergeTree" "began_at"}} ORDER BY tuple() SETTINGS allow_suspicious_primary_key = 1, {{settings}};
 {{distribute "mcpd_purges" "0"}};
