@@ -15,6 +15,7 @@ const (
 	groupWeight = 8192
 	// ingestTimeout frees the writer from a database that has stopped answering.
 	ingestTimeout = time.Minute
+	longestLinger = 200 * time.Millisecond
 	mostTries     = 5
 )
 
@@ -43,6 +44,10 @@ type writer struct {
 	holdings holdingsCache
 
 	taken atomic.Int64 // jobs so far
+
+	// Much of a commit's cost is fixed. So it lingers until as many jobs have come as were about during the last, and a lone caller never waits.
+	expected    int
+	lingerUntil time.Time
 }
 
 func startWriter(db *database) *writer {
@@ -103,25 +108,44 @@ func (w *writer) run() {
 	}
 }
 
-// commitFrom commits a job together with those that are ready behind it.
-// It returns a job that it took from the queue but left for the next commit.
-func (w *writer) commitFrom(head *job) (left *job) {
-	group := []*job{head}
-	for weight := head.weight; ; group, weight, left = append(group, left), weight+left.weight, nil {
-		select {
-		case left = <-w.queue:
-		default:
-		}
-		if left == nil || weight+left.weight > groupWeight || !isClosed(left.ready) {
+// gather returns a job with those behind it that can share its commit, and one that it took from the queue but left for the next.
+func (w *writer) gather(head *job) (group []*job, left *job) {
+	group = []*job{head}
+	timeUp := time.After(time.Until(w.lingerUntil))
+	for weight := head.weight; weight < groupWeight; weight += left.weight {
+		if len(w.queue) == 0 && len(group) >= w.expected {
 			break
 		}
+		if len(w.queue) > 0 {
+			left = <-w.queue
+		} else {
+			select {
+			case left = <-w.queue:
+			case <-timeUp:
+				left = nil
+			}
+		}
+		if left == nil || weight+left.weight > groupWeight {
+			return group, left
+		}
+		<-left.ready
+		group = append(group, left)
 	}
+	return group, nil
+}
+
+func (w *writer) commitFrom(head *job) (left *job) {
+	group, left := w.gather(head)
+	began := time.Now()
 	err := w.commit(group, head.alone)
 	for try := 1; try < mostTries && w.db.lostRace(err); try++ {
 		err = w.commit(group, true)
 	}
 	if err != nil && !fault.Is(err, fault.Unavailable) {
 		err = unavailable("the store cannot be written to", err)
+	}
+	if !head.alone {
+		w.expected, w.lingerUntil = len(group)+len(w.queue), time.Now().Add(min(2*time.Since(began), longestLinger))
 	}
 	for _, j := range group {
 		j.done <- err
@@ -149,15 +173,6 @@ func (w *writer) commit(group []*job, alone bool) error {
 		group[i].undo()
 	}
 	return err
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
 }
 
 func unavailable(why string, cause error) error {
