@@ -58,7 +58,7 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_traces"}} {{onCluster}} (
     labels Array(String),           -- field=value for the correlation fields of all its spans
     former_user_ids Array(String),  -- named only by spans that were replaced
     spans Nested(                   -- as they are served
-        id String, name LowCardinality(String), type LowCardinality(String), model LowCardinality(String), tool LowCardinality(String),
+        id String, name String, type String, model String, tool String,
         user_id String, started_at Int64, duration Int64, latency_bucket UInt16, failed Bool, priced Bool, cost Int64,
         input_tokens Int64, output_tokens Int64, cached_input_tokens Int64, cache_write_tokens Int64, reasoning_tokens Int64
     ),

@@ -25,16 +25,19 @@ func inTurn(rounds int, flags []string, servers ...func() *server) [][]loadRepor
 
 func measureIngest(scratch string) {
 	dir := filepath.Join(scratch, "data")
+	compareIngest([]string{"baseline", "sqlite"}, []func() *server{func() *server { return startBaseline(dir) }, func() *server { return startMcpd(dir) }})
+}
+
+// compareIngest states each server against the first.
+func compareIngest(names []string, servers []func() *server) {
 	disk := func(r loadReport) float64 { return r.Disk }
 	for _, spread := range []string{"-spread=1", "-spread=4"} {
-		reports := inTurn(3, []string{"-settle", spread}, func() *server { return startBaseline(dir) }, func() *server { return startMcpd(dir) })
-		for i, name := range []string{"baseline", "mcpd"} {
-			fmt.Printf("%s %-8s %6.0f spans per CPU-second, %6.0f a second, %4.0f bytes a span, peak %.0f MiB\n", spread, name,
-				medianOf(reports[i], perCPU), medianOf(reports[i], func(r loadReport) float64 { return r.PerSecond }),
-				medianOf(reports[i], disk), medianOf(reports[i], func(r loadReport) float64 { return r.PeakMiB }))
+		reports := inTurn(*rounds, []string{"-settle", spread}, servers...)
+		for i, runs := range reports {
+			fmt.Printf("%s %-10s %6.0f spans per CPU-second (%.2f times), %6.0f a second, %4.0f bytes a span (%.3f), peak %.0f MiB\n", spread, names[i],
+				medianOf(runs, perCPU), medianOf(runs, perCPU)/medianOf(reports[0], perCPU), medianOf(runs, func(r loadReport) float64 { return r.PerSecond }),
+				medianOf(runs, disk), medianOf(runs, disk)/medianOf(reports[0], disk), medianOf(runs, func(r loadReport) float64 { return r.PeakMiB }))
 		}
-		fmt.Printf("%s ratio    %.2f times the speed, %.3f of the disk\n", spread,
-			medianOf(reports[1], perCPU)/medianOf(reports[0], perCPU), medianOf(reports[1], disk)/medianOf(reports[0], disk))
 	}
 }
 

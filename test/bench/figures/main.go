@@ -13,7 +13,8 @@ import (
 
 var (
 	binaries = flag.String("bin", "bin", "the folder that holds mcpd, load and baseline")
-	stored   = flag.Int("stored", 1_000_000, "how many spans the part named store works on")
+	stored   = flag.Int("stored", 1_000_000, "how many spans the parts named store and server-queries work on")
+	rounds   = flag.Int("rounds", 3, "how often each server takes the load when their ingest is compared")
 )
 
 var parts = []struct {
@@ -21,6 +22,7 @@ var parts = []struct {
 	run  func(scratch string)
 }{
 	{"ingest", measureIngest}, {"start", measureStart}, {"growth", measureGrowth}, {"keys", measureKeys}, {"store", measureStore},
+	{"servers", measureServers}, {"server-queries", measureServerQueries},
 }
 
 func main() {

@@ -23,6 +23,11 @@ type server struct {
 	url, dir   string
 	key        string // sent with each request, if set
 	readyAfter time.Duration
+
+	// These are set when it stores in a database server.
+	databasePID   string
+	databaseBytes func() float64
+	drop          func()
 }
 
 var running []*server
@@ -73,7 +78,9 @@ func (s *server) stop() {
 }
 
 func (s *server) stopAndRemove() {
-	s.stop()
+	if s.stop(); s.drop != nil {
+		s.drop()
+	}
 	check(os.RemoveAll(s.dir))
 }
 
@@ -106,6 +113,7 @@ func (s *server) call(method, path, body string, answer any) {
 
 // loadReport is the part of load's output that is used here.
 type loadReport struct {
+	Acked     float64 `json:"spans_acked"`
 	Rejected  int     `json:"spans_rejected"`
 	PerSecond float64 `json:"spans_per_s"`
 	PerCPU    float64 `json:"spans_per_cpu_s"`
@@ -119,6 +127,10 @@ type loadReport struct {
 }
 
 func (s *server) load(flags ...string) (report loadReport) {
+	if s.databasePID != "" {
+		flags = append(slices.Clone(flags), "-db-pid="+s.databasePID)
+		defer func() { report.Disk = s.databaseBytes() / report.Acked }()
+	}
 	command := exec.Command(binary("load"), append(flags,
 		"-url="+s.url+"/v1/traces", "-pid="+strconv.Itoa(s.process.Process.Pid), "-data="+s.dir, "-header=X-Mcpd-Key: "+s.key)...)
 	command.Stderr = os.Stderr
