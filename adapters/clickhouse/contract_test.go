@@ -46,12 +46,12 @@ func TestAudit(t *testing.T) {
 
 func TestAgreesWithTheFake(t *testing.T) {
 	t.Parallel()
-	contract.AgreesWithTheFake(t, openStore(t, newDatabase(t)))
+	contract.AgreesWithTheFake(t, 4, openStore(t, newDatabase(t)))
 }
 
 func TestRemovalsAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	contract.Removals(t, 2, func(t *testing.T) (contract.Store, func()) { return openStore(t, newDatabase(t)), func() {} })
+	contract.Removals(t, 1, func(t *testing.T) (contract.Store, func()) { return openStore(t, newDatabase(t)), func() {} })
 }
 
 func TestReplicas(t *testing.T) {

@@ -44,7 +44,6 @@ var clusterSettings = ch.Settings{
 	"insert_quorum":                 "auto",
 	"load_balancing":                "in_order",
 	"prefer_localhost_replica":      0,
-	"distributed_product_mode":      "global",
 }
 
 // Config says where the tables are.

@@ -80,11 +80,21 @@ func (q *query) context() context.Context {
 	return ch.Context(q.ctx, ch.WithExternalTable(q.tables...))
 }
 
+var globalSubqueries = strings.NewReplacer(" NOT IN (", " GLOBAL NOT IN (", " IN (", " GLOBAL IN (")
+
+// spread has a cluster run each subquery once and send its result to the shards, which hold only part of its rows.
+func (q *query) spread(statement string) string {
+	if q.Cluster == "" {
+		return statement
+	}
+	return globalSubqueries.Replace(statement)
+}
+
 func (q *query) exec(statement string) error {
 	if q.err != nil {
 		return q.err
 	}
-	return explain(q.ctx, q.conn.Exec(q.context(), statement))
+	return explain(q.ctx, q.conn.Exec(q.context(), q.spread(statement)))
 }
 
 // row is a pointer to one of the row types.
@@ -97,7 +107,7 @@ func all[T any, R row[T]](q *query, statement string) (found []R, _ error) {
 	if q.err != nil {
 		return nil, q.err
 	}
-	rows, err := q.conn.Query(q.context(), statement)
+	rows, err := q.conn.Query(q.context(), q.spread(statement))
 	if err != nil {
 		return nil, explain(q.ctx, err)
 	}

@@ -52,7 +52,7 @@ func (s *Store) Chart(ctx context.Context, project tenancy.Project, query analyt
 	if query.Unit() != analytics.Traces {
 		ofModels, calls := query.Unit() == analytics.ModelCalls, conditions{"spans.type = 'tool_call'"}
 		if ofModels {
-			calls = conditions{"spans.type IN ('model_generation', 'embedding')"}
+			calls = conditions{"spans.type = 'model_generation' OR spans.type = 'embedding'"}
 		}
 		traces.overlaps(query.Filter.Window)
 		calls.within("spans.started_at", query.Filter.Window)

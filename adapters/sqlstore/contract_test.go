@@ -20,5 +20,5 @@ func TestAudit(t *testing.T) {
 
 func TestSQLiteAgreesWithTheFake(t *testing.T) {
 	t.Parallel()
-	contract.AgreesWithTheFake(t, openStore(t, newPath(t)))
+	contract.AgreesWithTheFake(t, 12, openStore(t, newPath(t)))
 }

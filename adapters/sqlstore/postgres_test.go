@@ -35,7 +35,7 @@ func TestPostgresAudit(t *testing.T) {
 
 func TestPostgresAgreesWithTheFake(t *testing.T) {
 	t.Parallel()
-	contract.AgreesWithTheFake(t, openPostgres(t, databases.Postgres(t)))
+	contract.AgreesWithTheFake(t, 12, openPostgres(t, databases.Postgres(t)))
 }
 
 func TestPostgresRemovalsAgreeWithTheModel(t *testing.T) {

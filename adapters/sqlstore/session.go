@@ -20,12 +20,22 @@ type session struct {
 }
 
 func (db *database) inSession(ctx context.Context, pool *bun.DB, options *sql.TxOptions, work func(*session) error) error {
-	conn, err := pool.Conn(ctx)
-	if err == nil {
-		defer conn.Close()
-		err = conn.RunInTx(ctx, options, func(ctx context.Context, tx bun.Tx) error {
-			return work(&session{engine: db.engine, ctx: ctx, conn: conn, tx: tx, prepared: map[string]statement{}})
-		})
+	var err error
+	// After the server's restart each idle connection fails once, as its transaction begins.
+	for tries, stale := 0, true; stale && tries <= readConnections; tries++ {
+		var conn bun.Conn
+		if conn, err = pool.Conn(ctx); err != nil {
+			break
+		}
+		began := false
+		err = func() error {
+			defer conn.Close()
+			return conn.RunInTx(ctx, options, func(ctx context.Context, tx bun.Tx) error {
+				began = true
+				return work(&session{engine: db.engine, ctx: ctx, conn: conn, tx: tx, prepared: map[string]statement{}})
+			})
+		}()
+		stale = !began && db.isOutage(err)
 	}
 	if err != nil && ctx.Err() == nil && db.isOutage(err) {
 		return unavailable("the database cannot be reached", err)

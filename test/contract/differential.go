@@ -24,9 +24,9 @@ const drawnTraces, drawnSpans = 5, 5
 
 // AgreesWithTheFake gives an empty store and the fake one seeded workload and the same questions. The
 // seeds are the same for every store, so all that pass also agree with each other.
-func AgreesWithTheFake(t *testing.T, store Store) {
+func AgreesWithTheFake(t *testing.T, seeds int, store Store) {
 	fake := &memory.Store{}
-	fx.Seeds(t, 10, func(t *testing.T, d fx.Dice) {
+	fx.Seeds(t, seeds, func(t *testing.T, d fx.Dice) {
 		project, sent := fx.Project(t.Name()), map[[2]int]*signal.Span{}
 		for range 12 {
 			var batch []signal.Signal

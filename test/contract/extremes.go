@@ -4,8 +4,10 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/analytics"
 	"github.com/mcpd/mcpd/domain/filter"
@@ -80,6 +82,23 @@ var extremeCases = cases{
 			served.Trace, served.Spans = c.get(t, n)
 			return served
 		}))
+	},
+
+	"a long list is right far from its top": func(t *testing.T, c client) {
+		const count = 4500
+		var signals []signal.Signal
+		for n := 1; n <= count; n++ {
+			span := fx.Span(n, n, fx.Timed(time.Duration(n/3)*time.Minute, 0))
+			span.Failed = n == 2 || n == count
+			signals = append(signals, span)
+		}
+		c.write(t, append(signals, fx.Span(1, count+1, fx.Timed(count*time.Minute, 0)))...)
+		newest := c.traces(t, filter.Traces{}, filter.Newest, 1000)
+		fx.Equal(t, "traces, and their order", []any{len(newest), slices.IsSortedFunc(newest, func(a, b int) int { return b - a })}, []any{count, true})
+		fx.Equal(t, "failed traces", c.newest(t, filter.Traces{Failed: new(true)}), []int{count, 2})
+		page, err := c.store.ListSpans(t.Context(), c.project, filter.Spans{}, filter.Paging{Limit: 2})
+		fx.NoError(t, err)
+		fx.Equal(t, "newest spans, one of them of the oldest trace", spanNumbers(page.Items), []int{count + 1, count})
 	},
 
 	"a record that is sent again is found only where it now is": func(t *testing.T, c client) {

@@ -54,7 +54,8 @@ var (
 // Postgres returns the URL of a new schema, which is dropped when the test ends.
 func Postgres(t *testing.T) string {
 	t.Helper()
-	address, name := postgres.make(t, "CREATE SCHEMA %s", "DROP SCHEMA %s CASCADE")
+	name := newName()
+	address := keep(t, postgres.find(t), "CREATE SCHEMA "+name, "DROP SCHEMA "+name+" CASCADE")
 	options := address.Query()
 	options.Set("search_path", name)
 	address.RawQuery = options.Encode()
@@ -64,9 +65,27 @@ func Postgres(t *testing.T) string {
 // ClickHouse returns the URL of a new database, which is dropped when the test ends.
 func ClickHouse(t *testing.T) string {
 	t.Helper()
-	address, name := clickHouse.make(t, "CREATE DATABASE %s", "DROP DATABASE %s SYNC")
+	return clickHouseOn(t, clickHouse.find(t), newName())
+}
+
+func clickHouseOn(t *testing.T, server, name string) string {
+	t.Helper()
+	address := keep(t, server, "CREATE DATABASE "+name, "DROP DATABASE "+name+" SYNC")
 	address.Path = "/" + name
 	return address.String()
+}
+
+// ClickHouseShards returns a new database's URL on each of two nodes, which form the cluster named shards.
+func ClickHouseShards(t *testing.T) (urls []string) {
+	t.Helper()
+	name := newName()
+	for node := range strings.FieldsSeq(os.Getenv("MCPD_TEST_CLICKHOUSE_SHARDS")) {
+		urls = append(urls, clickHouseOn(t, node, name))
+	}
+	if urls == nil {
+		t.Skip("skipping a ClickHouse cluster: MCPD_TEST_CLICKHOUSE_SHARDS is not set; test/run starts one on Linux")
+	}
+	return urls
 }
 
 // Connect opens one of those URLs as another program would.
@@ -84,23 +103,26 @@ func Connect(t *testing.T, address string) *sql.DB {
 	return db
 }
 
-func (s *server) make(t *testing.T, create, drop string) (*url.URL, string) {
+func newName() string { return "test_" + strings.ToLower(rand.Text()) }
+
+// keep makes something on a server for as long as the test runs, and returns the server's URL.
+func keep(t *testing.T, server, create, drop string) *url.URL {
 	t.Helper()
-	address, err := url.Parse(s.find(t))
+	address, err := url.Parse(server)
 	if err != nil {
-		t.Fatalf("%s is not a URL", s.variable)
+		t.Fatal("one of MCPD_TEST_*_URL is not a URL")
 	}
-	db, name := Connect(t, address.String()), "test_"+strings.ToLower(rand.Text())
+	db := Connect(t, server)
 	db.SetMaxIdleConns(0)
-	if _, err := db.ExecContext(t.Context(), fmt.Sprintf(create, name)); err != nil {
-		t.Fatalf("%s: %v", s.name, err)
+	if _, err := db.ExecContext(t.Context(), create); err != nil {
+		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if _, err := db.ExecContext(context.Background(), fmt.Sprintf(drop, name)); err != nil {
-			t.Errorf("%s: %v", s.name, err)
+		if _, err := db.ExecContext(context.Background(), drop); err != nil {
+			t.Error(err)
 		}
 	})
-	return address, name
+	return address
 }
 
 func (s *server) find(t *testing.T) string {

@@ -47,11 +47,15 @@ type corpusExpectation struct {
 
 func TestCorpus(t *testing.T) {
 	t.Parallel()
+	replayCorpus(t)
+}
+
+func replayCorpus(t *testing.T, flags ...string) {
 	paths, err := filepath.Glob("../testdata/corpus/*/*/case.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found %d cases, error %v", len(paths), err)
 	}
-	shared := start(t, "--redact-key", corpusKey)
+	shared := start(t, append(flags, "--redact-key", corpusKey)...)
 	for _, path := range paths {
 		folder := filepath.Dir(path)
 		t.Run(filepath.Base(folder), func(t *testing.T) {

@@ -20,6 +20,7 @@ SETTINGS index_granularity = 64, min_compress_block_size = 8192, min_parts_to_me
 {{distribute "mcpd_pieces" "cityHash64(trace_id)"}};
 
 -- The words of each piece. Merging a text index costs more than all the rest of ingest, so this table merges seldom.
+-- No row replaces another: this engine indexes a merge as a whole, where the plain one would index each small part first.
 CREATE TABLE IF NOT EXISTS {{local "mcpd_piece_words"}} {{onCluster}} (
     project LowCardinality(String),
     trace_id String,
@@ -27,8 +28,8 @@ CREATE TABLE IF NOT EXISTS {{local "mcpd_piece_words"}} {{onCluster}} (
     received_at Int64,
     words String,
     INDEX by_word words TYPE text(tokenizer = splitByNonAlpha)
-) ENGINE = {{engine "MergeTree"}}
-PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, received_at)
+) ENGINE = {{engine "ReplacingMergeTree"}}
+PARTITION BY intDiv(received_at, 604800000000000) ORDER BY (project, received_at, row_id)
 SETTINGS index_granularity = 1024, merge_selector_base = 24, min_parts_to_merge_at_once = 24, {{settings}};
 {{distribute "mcpd_piece_words" "cityHash64(trace_id)"}};
 
