@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -34,15 +35,15 @@ func (s *Store) Sweep(ctx context.Context, project tenancy.Project, cutoff time.
 
 // sweepRecords needs no tombstones, which would slow every read: a record's own row says whether it is old.
 func (s *Store) sweepRecords(ctx context.Context, project string, cutoff int64) (removed erasure.Counts, _ error) {
-	ages := "false"
+	var ages []string
 	for _, kind := range signal.RecordKinds {
 		from := "timestamp"
 		if erasure.AgesByReceipt(kind) {
 			from = "received_at"
 		}
-		ages += fmt.Sprintf(" OR kind = %s AND %s < %d", literal(string(kind)), from, cutoff)
+		ages = append(ages, fmt.Sprintf("kind = %s AND %s < %d", literal(string(kind)), from, cutoff))
 	}
-	old := append(in(project), ages).String()
+	old := append(in(project), strings.Join(ages, " OR ")).String()
 	kinds, err := all[tallyRow](s.query(ctx), "SELECT kind, toInt64(count()) FROM "+liveRecords+" AND "+old+" GROUP BY kind")
 	if err != nil {
 		return removed, err

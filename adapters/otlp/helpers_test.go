@@ -2,6 +2,7 @@ package otlp_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,8 +52,8 @@ func only[T signal.Signal](t *testing.T, signals []signal.Signal) T {
 
 // nest wraps content in one message for each field number, outermost first.
 func nest(content []byte, numbers ...protowire.Number) []byte {
-	for i := len(numbers) - 1; i >= 0; i-- {
-		content = protowire.AppendBytes(protowire.AppendTag(nil, numbers[i], protowire.BytesType), content)
+	for _, number := range slices.Backward(numbers) {
+		content = protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), content)
 	}
 	return content
 }

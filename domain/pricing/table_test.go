@@ -38,7 +38,7 @@ func call(model string, usage signal.Usage) *signal.Span {
 	return &signal.Span{Outline: signal.Outline{Type: signal.ModelGeneration, Model: model, Usage: usage}}
 }
 
-func billionths(amount signal.Money) *signal.Money { return &amount }
+func billionths(amount int64) *signal.Money { return new(signal.Money(amount)) }
 
 func TestPrice(t *testing.T) {
 	some := signal.Usage{Input: 100}
@@ -61,7 +61,7 @@ func TestPrice(t *testing.T) {
 		"a model with no token rate":                    {"rateless", some, nil, nil},
 		"no usage":                                      {"tiered", signal.Usage{}, nil, nil},
 		"a free model":                                  {"free", some, nil, billionths(0)},
-		"the most tokens that a span can have":          {"cheap", signal.Usage{Input: 1e12}, nil, billionths(10_000 * dollar)},
+		"the most tokens that a span can have":          {"cheap", signal.Usage{Input: 1e12}, nil, new(10_000 * dollar)},
 		"more than a span can cost":                     {"tiered", signal.Usage{Input: 1e12, Output: 1e12}, nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +145,7 @@ func TestCostIsTheExactSumRoundedOnce(t *testing.T) {
 		}
 		var want *signal.Money
 		if exact.Div(exact, big.NewInt(1e6)).Cmp(big.NewInt(int64(100_000*dollar))) <= 0 {
-			want = billionths(signal.Money(exact.Int64()))
+			want = billionths(exact.Int64())
 		}
 		got := Rates{rate[0], rate[1], rate[2], rate[3], rate[4]}.cost(signal.Usage{
 			Input: tokens[0] + tokens[1] + tokens[2], CachedInput: tokens[1], CacheWrite: tokens[2],

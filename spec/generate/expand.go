@@ -77,4 +77,6 @@ func queryParameter(p value.Member) value.Object {
 
 func schemaRef(name string) value.Object { return pairs("$ref", "#/components/schemas/"+name) }
 
-func jsonContent(name string) value.Object { return pairs("application/json", pairs("schema", schemaRef(name))) }
+func jsonContent(name string) value.Object {
+	return pairs("application/json", pairs("schema", schemaRef(name)))
+}

@@ -1,6 +1,7 @@
 package conventions
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpd/mcpd/domain/signal"
@@ -62,10 +63,8 @@ var callContent = []slot{
 }
 
 func (r *reading) hasCallContent() bool {
-	for _, s := range callContent {
-		if r.has(s) {
-			return true
-		}
+	if slices.ContainsFunc(callContent, r.has) {
+		return true
 	}
 	for _, event := range r.span.Events {
 		if isContentEvent(event.Name) {

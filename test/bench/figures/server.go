@@ -100,7 +100,8 @@ func (s *server) memoryMiB(field string) int {
 func (s *server) call(method, path, body string, answer any) {
 	request := must(http.NewRequest(method, s.url+path, strings.NewReader(body)))
 	request.Header.Set("X-Mcpd-Key", s.key)
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	check(err)
 	defer response.Body.Close()
 	text := must(io.ReadAll(response.Body))
 	if response.StatusCode != http.StatusOK {
