@@ -3,6 +3,8 @@ package clickhouse
 import (
 	"sync"
 	"time"
+
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // longestLinger bounds the wait for company.
@@ -32,7 +34,7 @@ type group[T any] struct {
 func (c *combiner[T]) do(item T) error {
 	c.mu.Lock()
 	if c.waiting == nil {
-		c.waiting = &group[T]{joined: make(chan struct{}, 1), err: unavailable("the write was cut short", nil)} // stays if commit panics
+		c.waiting = &group[T]{joined: make(chan struct{}, 1), err: fault.Busy("the write was cut short", nil)} // stays if commit panics
 	}
 	g := c.waiting
 	g.items = append(g.items, item)

@@ -10,6 +10,8 @@ import (
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"github.com/mcpd/mcpd/adapters/watchdog"
 )
 
 // The text index came out of its trial in this version.
@@ -17,7 +19,7 @@ const oldestMajor, oldestMinor = 26, 2
 
 const (
 	connectTimeout = 5 * time.Second
-	// writeTimeout frees the writer from a server that has stopped answering.
+	// writeTimeout bounds a commit, and with it how long a tombstone has to wait for writes that race.
 	writeTimeout = time.Minute
 )
 
@@ -58,8 +60,9 @@ type Config struct {
 // database is a pool of connections to one schema's tables.
 type database struct {
 	Config
-	conn driver.Conn
-	name string
+	conn     driver.Conn
+	name     string
+	watchdog watchdog.Watchdog
 }
 
 // open connects, and brings a schema to its newest version. Its errors never show the password.
@@ -78,6 +81,14 @@ func open(ctx context.Context, config Config, schema string, connections int) (*
 		maps.Copy(options.Settings, clusterSettings)
 	}
 	db := &database{Config: config}
+	db.watchdog.Probe = func(ctx context.Context) {
+		probe := *options
+		probe.DialTimeout = max(probe.DialTimeout, connectTimeout)
+		if conn, err := ch.Open(&probe); err == nil {
+			_ = conn.Ping(ctx)
+			_ = conn.Close()
+		}
+	}
 	if db.conn, err = ch.Open(options); err != nil {
 		return nil, err
 	}
@@ -119,9 +130,20 @@ func (db *database) insert(ctx context.Context, table string, names columns, row
 	if len(rows) == 0 {
 		return nil
 	}
-	batch, err := db.conn.PrepareBatch(ctx, "INSERT INTO "+table+" ("+names.String()+")")
+	return db.call(ctx, func(ctx context.Context) error {
+		return db.send(ctx, "INSERT INTO "+table+" ("+names.String()+")", rows)
+	})
+}
+
+// call runs all work on the driver.
+func (db *database) call(ctx context.Context, work func(context.Context) error) error {
+	return db.watchdog.Run(ctx, func(ctx context.Context) error { return explain(ctx, work(ctx)) })
+}
+
+func (db *database) send(ctx context.Context, statement string, rows [][]any) error {
+	batch, err := db.conn.PrepareBatch(ctx, statement)
 	if err != nil {
-		return explain(ctx, err)
+		return err
 	}
 	defer batch.Close()
 	unsent := 0
@@ -135,10 +157,10 @@ func (db *database) insert(ctx context.Context, table string, names columns, row
 		}
 		if unsent > blockBytes {
 			if err := batch.Flush(); err != nil {
-				return explain(ctx, err)
+				return err
 			}
 			unsent = 0
 		}
 	}
-	return explain(ctx, batch.Send())
+	return batch.Send()
 }

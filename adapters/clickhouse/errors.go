@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"slices"
-	"time"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
@@ -40,16 +39,12 @@ func explain(ctx context.Context, err error) error {
 		if outages[exception.Code] == "" {
 			return refusal{exception}
 		}
-		return unavailable("the database cannot answer now", refusal{exception})
+		return fault.Busy("the database cannot answer now", refusal{exception})
 	}
 	_, network := errors.AsType[*net.OpError](err)
 	if network || slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, ch.ErrAcquireConnTimeout, ch.ErrConnectionClosed},
 		func(lost error) bool { return errors.Is(err, lost) }) {
-		return unavailable("the database cannot be reached", err)
+		return fault.Busy("the database cannot be reached", err)
 	}
 	return err
-}
-
-func unavailable(why string, cause error) error {
-	return &fault.Error{Code: fault.Unavailable, Message: why + "; try again", RetryAfter: time.Second, Cause: cause}
 }

@@ -64,7 +64,7 @@ func (db *database) ddl(ctx context.Context, statement string) error {
 	if db.rewriteDDL != nil {
 		return db.rewriteDDL(ctx, statement)
 	}
-	return explain(ctx, db.conn.Exec(ctx, statement))
+	return db.call(ctx, func(ctx context.Context) error { return db.conn.Exec(ctx, statement) })
 }
 
 func (db *database) render(script string) (statements []string, _ error) {

@@ -3,11 +3,13 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 const (
@@ -41,7 +43,7 @@ func startPurger(db *database, log *zap.Logger) *purger {
 				return
 			}
 			if err := db.purgeIfDue(ctx); err != nil && ctx.Err() == nil {
-				log.Error("removed rows could not be deleted yet; they stay hidden, and it will be tried again", zap.Error(err))
+				log.Error("removed rows could not be deleted yet; they stay hidden, and it will be tried again", zap.Error(fault.Cause(err)))
 			}
 		}
 	}()
@@ -64,8 +66,9 @@ func (db *database) purgeIfDue(ctx context.Context) error {
 	return db.purge(ctx, grace)
 }
 
-// purge's statements name no row, since the server keeps the text of a mutation.
+// purge drops a tombstone only once it has seen that no row is left for it: a mutation can be killed, and a late row can slip past one.
 func (db *database) purge(ctx context.Context, grace time.Duration) error {
+	const mostRounds = 3
 	if err := db.buryLateRows(ctx); err != nil {
 		return err
 	}
@@ -73,22 +76,47 @@ func (db *database) purge(ctx context.Context, grace time.Duration) error {
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"mcpd_traces", "mcpd_pieces", "mcpd_piece_words", "mcpd_records", "mcpd_record_copies", "mcpd_subjects"} {
-		condition := "row_id IN " + tombstones
-		if table == "mcpd_traces" {
-			condition = hasDeadPiece
-		}
-		if err := db.startDeleting(ctx, table, condition); err != nil {
+	for round := 0; ; round++ {
+		tables, err := db.tablesWithDeadRows(ctx, began)
+		if err != nil {
 			return err
 		}
-	}
-	if err := db.awaitMutations(ctx); err != nil {
-		return err
+		if len(tables) == 0 {
+			break
+		}
+		if round == mostRounds {
+			return fault.Busy("removed rows are still stored after their mutations, which may have been killed", nil)
+		}
+		for _, table := range tables {
+			if err := db.startDeleting(ctx, table, isAmong(table, tombstones)); err != nil {
+				return err
+			}
+		}
+		if err := db.awaitMutations(ctx); err != nil {
+			return err
+		}
 	}
 	if err := db.insert(ctx, "mcpd_purges", columns{"began_at"}, [][]any{{began}}); err != nil {
 		return err
 	}
 	return db.deleteNow(ctx, "mcpd_tombstones", fmt.Sprintf("at < %d", began-int64(grace)))
+}
+
+// isAmong is the condition that a table's row has one of some ids. It names no row, since the server keeps the text of a mutation.
+func isAmong(table, rowIDs string) string {
+	if table == "mcpd_traces" {
+		return "arrayExists(piece -> piece IN " + rowIDs + ", pieces)"
+	}
+	return "row_id IN " + rowIDs
+}
+
+func (db *database) tablesWithDeadRows(ctx context.Context, buriedBefore int64) ([]string, error) {
+	var probes []string
+	for _, table := range []string{"mcpd_traces", "mcpd_pieces", "mcpd_piece_words", "mcpd_records", "mcpd_record_copies", "mcpd_subjects"} {
+		dead := isAmong(table, fmt.Sprintf("(SELECT row_id FROM mcpd_tombstones WHERE at < %d)", buriedBefore))
+		probes = append(probes, fmt.Sprintf("(SELECT '%[1]s' FROM %[1]s WHERE %[2]s LIMIT 1)", table, dead))
+	}
+	return column[string](db.query(ctx), strings.Join(probes, " UNION ALL "))
 }
 
 // buryLateRows is for a daemon that died between storing an erased trace's rows and finding that out.
@@ -122,9 +150,17 @@ func (db *database) ours(systemTable string) string {
 	return db.system(systemTable) + " WHERE database = " + literal(db.name) + " AND startsWith(table, 'mcpd_')"
 }
 
-// awaitMutations waits for those that have been started so far.
+// awaitMutations waits for those that have been started so far, unless one fails.
 func (db *database) awaitMutations(ctx context.Context) error {
-	return db.awaitNone(ctx, db.ours("mutations")+" AND NOT is_done", "table || mutation_id")
+	running := db.ours("mutations") + " AND NOT is_done"
+	if err := db.awaitNone(ctx, running+" AND latest_fail_reason = ''", "table || mutation_id"); err != nil {
+		return err
+	}
+	failing, err := one[string](db.query(ctx), "SELECT table FROM "+running+" AND latest_fail_reason != '' LIMIT 1")
+	if failing != "" {
+		return fault.Busy("a mutation of "+failing+" is failing; system.mutations says why", nil)
+	}
+	return err
 }
 
 // awaitNone waits until none is left of the rows that a table has now.

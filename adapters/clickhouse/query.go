@@ -94,7 +94,7 @@ func (q *query) exec(statement string) error {
 	if q.err != nil {
 		return q.err
 	}
-	return explain(q.ctx, q.conn.Exec(q.context(), q.spread(statement)))
+	return q.call(q.context(), func(ctx context.Context) error { return q.conn.Exec(ctx, q.spread(statement)) })
 }
 
 // row is a pointer to one of the row types.
@@ -107,19 +107,22 @@ func all[T any, R row[T]](q *query, statement string) (found []R, _ error) {
 	if q.err != nil {
 		return nil, q.err
 	}
-	rows, err := q.conn.Query(q.context(), q.spread(statement))
-	if err != nil {
-		return nil, explain(q.ctx, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		next := R(new(T))
-		if err := rows.Scan(next.fields()...); err != nil {
-			return nil, err
+	err := q.call(q.context(), func(ctx context.Context) error {
+		rows, err := q.conn.Query(ctx, q.spread(statement))
+		if err != nil {
+			return err
 		}
-		found = append(found, next)
-	}
-	return found, explain(q.ctx, rows.Err())
+		defer rows.Close()
+		for rows.Next() {
+			next := R(new(T))
+			if err := rows.Scan(next.fields()...); err != nil {
+				return err
+			}
+			found = append(found, next)
+		}
+		return rows.Err()
+	})
+	return found, err
 }
 
 // single is a row of one column.

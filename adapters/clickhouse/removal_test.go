@@ -77,6 +77,30 @@ func TestRowsAreHiddenAndPendingWhileMutationsCannotRun(t *testing.T) {
 	fx.Equal(t, "pieces stored once nothing is pending", fx.CountRows(t, db, "mcpd_pieces"), 1)
 }
 
+func TestAKilledMutationBringsNothingBack(t *testing.T) {
+	t.Parallel()
+	config := newDatabase(t)
+	store, db := openStore(t, config), databases.Connect(t, config.URL)
+	store.StopPurger()
+	fx.Write(t, store, shop, fx.Of("ann", fx.Span(1, 1)))
+	_, err := db.ExecContext(t.Context(), "SYSTEM STOP MERGES mcpd_pieces")
+	fx.NoError(t, err)
+	erase(t, store, "ann")
+
+	ended := make(chan error, 1)
+	go func() { ended <- store.PurgeAll(t.Context()) }()
+	for len(ended) == 0 {
+		_, err := db.ExecContext(t.Context(), "KILL MUTATION WHERE database = currentDatabase() AND table = 'mcpd_pieces'")
+		fx.NoError(t, err)
+	}
+	expectError(t, <-ended, "still stored")
+	_, _, err = store.GetTrace(t.Context(), shop, fx.TraceID(1))
+	expectError(t, err, "no such trace")
+	backend, err := store.Capabilities(t.Context())
+	fx.NoError(t, err)
+	fx.Equal(t, "pending", backend.PendingDeletes, 1)
+}
+
 func TestTheLastRoundCatchesTheRowsOfAWriterThatDied(t *testing.T) {
 	t.Parallel()
 	config := newDatabase(t)

@@ -58,11 +58,10 @@ func (i *instant) Scan(src any) error {
 
 // Every read leaves out the rows that have a tombstone, and does so before FINAL picks among versions, as if they were gone already.
 const (
-	tombstones   = "(SELECT row_id FROM mcpd_tombstones)"
-	alive        = "row_id NOT IN " + tombstones
-	hasDeadPiece = "arrayExists(piece -> piece IN " + tombstones + ", pieces)"
+	tombstones = "(SELECT row_id FROM mcpd_tombstones)"
+	alive      = "row_id NOT IN " + tombstones
 	// With no tombstone, the server drops the second half and reads no list of pieces.
-	liveTraces  = "mcpd_traces FINAL PREWHERE (SELECT count() FROM mcpd_tombstones) = 0 OR NOT " + hasDeadPiece
+	liveTraces  = "mcpd_traces FINAL PREWHERE (SELECT count() FROM mcpd_tombstones) = 0 OR NOT arrayExists(piece -> piece IN " + tombstones + ", pieces)"
 	liveRecords = "mcpd_records FINAL WHERE NOT retracted AND " + alive
 )
 

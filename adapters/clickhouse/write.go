@@ -35,7 +35,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	}
 	err := s.writes.do(w)
 	if err != nil && !fault.Is(err, fault.Unavailable) {
-		err = unavailable("the store cannot be written to", err)
+		err = fault.Busy("the store cannot be written to", err)
 	}
 	return w.refused, err
 }

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -43,7 +42,7 @@ func (s *Server) getReadiness(r *request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, probeTimeout)
 	defer cancel()
 	if err := s.Catalog.Ping(ctx); err != nil {
-		s.Log.Error("the store cannot be reached", zap.Error(cmp.Or(fault.From(err).Cause, err)))
+		s.Log.Error("the store cannot be reached", zap.Error(fault.Cause(err)))
 		r.http.Set(fiber.HeaderRetryAfter, "1")
 		r.http.Status(fiber.StatusServiceUnavailable)
 		return s.health("unavailable"), nil

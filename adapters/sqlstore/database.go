@@ -7,6 +7,7 @@ import (
 
 	"github.com/uptrace/bun"
 
+	"github.com/mcpd/mcpd/adapters/watchdog"
 	"github.com/mcpd/mcpd/domain/erasure"
 )
 
@@ -17,7 +18,11 @@ const readConnections = 8
 type database struct {
 	engine
 	writer, reader *bun.DB
+	watchdog       *watchdog.Watchdog // nil for a file
 }
+
+// isShared reports whether other daemons may be using it.
+func (db *database) isShared() bool { return db.watchdog != nil }
 
 // close closes the writer last, so that SQLite folds the write-ahead log into the file.
 func (db *database) close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
@@ -25,8 +30,6 @@ func (db *database) close() error { return errors.Join(db.reader.Close(), db.wri
 // engine is all that SQLite and Postgres do differently. Everything else is written once, in SQLite's spelling.
 type engine interface {
 	name() string
-	// isRemote says that the database is a server, which can stop answering.
-	isRemote() bool
 	spelling() *spelling
 	// statement makes a query ready to run within a session.
 	statement(s *session, query string) (statement, error)

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"regexp"
@@ -16,15 +15,13 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/uptrace/bun"
 
-	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
 // postgres is the engine for a database that several daemons share.
 type postgres struct{}
 
-func (postgres) name() string   { return "postgres" }
-func (postgres) isRemote() bool { return true }
+func (postgres) name() string { return "postgres" }
 
 var postgresSpelling = spelling{
 	// The offset keeps the planner from testing the rows one by one, which would unpack every vector.
@@ -138,18 +135,4 @@ func (postgres) storedVersion(ctx context.Context, tx bun.Tx, schema string) (in
 		return 0, err
 	}
 	return lastMigration(ctx, tx, schema)
-}
-
-// scrubbedTables are those that have held what was removed.
-var scrubbedTables = []string{"traces", "spans", "chunks", "records", "chunk_words", "log_words", "subjects", "rollups"}
-
-// scrub goes a table at a time, so that only one is locked and copied at once.
-func (postgres) scrub(ctx context.Context, db *database) (erasure.Scrubbed, error) {
-	for _, table := range scrubbedTables {
-		if _, err := db.reader.ExecContext(ctx, "VACUUM (FULL, ANALYZE) ?", bun.Ident(table)); err != nil {
-			return erasure.Scrubbed{}, unavailable(fmt.Sprintf("the table %s could not be rewritten, which needs free space of its size", table), err)
-		}
-	}
-	return erasure.Scrubbed{Note: "Every table and index was rewritten without the removed rows, unless an older transaction could still see them. " +
-		"Their bytes remain in Postgres's write-ahead log until it is recycled, and in its archives, backups and the file system's free blocks."}, nil
 }

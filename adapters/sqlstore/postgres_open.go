@@ -8,9 +8,12 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
+
+	"github.com/mcpd/mcpd/adapters/watchdog"
 )
 
 const (
@@ -18,8 +21,10 @@ const (
 	connectTimeout = 5 * time.Second
 )
 
-// sessionSettings suit short transactions, keep a frozen daemon from holding its locks, and make every commit durable.
+// sessionSettings suit short transactions, keep a frozen daemon from holding its locks, let a write
+// see what was committed while it waited for a lock, and make every commit durable.
 const sessionSettings = `SET jit = off; SET work_mem = '32MB'; SET idle_in_transaction_session_timeout = '1min';
+	SET default_transaction_isolation = 'read committed';
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // openPostgres connects, and brings a schema to its newest version. Its errors never show the password.
@@ -39,6 +44,13 @@ func openPostgres(ctx context.Context, url, schema string, readers int) (*databa
 		return bun.NewDB(pool, pgdialect.New())
 	}
 	db := &database{engine: postgres{}, writer: pool(1), reader: pool(readers)}
+	db.watchdog = &watchdog.Watchdog{Probe: func(ctx context.Context) {
+		probe := config.Config.Copy()
+		probe.ConnectTimeout = 0
+		if conn, err := pgconn.ConnectConfig(ctx, probe); err == nil {
+			_ = conn.Close(ctx)
+		}
+	}}
 	if err = db.writer.PingContext(ctx); err == nil {
 		err = migrate(ctx, db, schema)
 	}

@@ -7,6 +7,8 @@ import (
 	"iter"
 
 	"github.com/uptrace/bun"
+
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // session runs statements within one transaction, preparing each once. Values
@@ -20,6 +22,13 @@ type session struct {
 }
 
 func (db *database) inSession(ctx context.Context, pool *bun.DB, options *sql.TxOptions, work func(*session) error) error {
+	if !db.isShared() {
+		return db.transact(ctx, pool, options, work)
+	}
+	return db.watchdog.Run(ctx, func(ctx context.Context) error { return db.transact(ctx, pool, options, work) })
+}
+
+func (db *database) transact(ctx context.Context, pool *bun.DB, options *sql.TxOptions, work func(*session) error) error {
 	var err error
 	// After the server's restart each idle connection fails once, as its transaction begins.
 	for tries, stale := 0, true; stale && tries <= readConnections; tries++ {
@@ -38,7 +47,7 @@ func (db *database) inSession(ctx context.Context, pool *bun.DB, options *sql.Tx
 		stale = !began && db.isOutage(err)
 	}
 	if err != nil && ctx.Err() == nil && db.isOutage(err) {
-		return unavailable("the database cannot be reached", err)
+		return fault.Busy("the database cannot be reached", err)
 	}
 	return err
 }

@@ -12,8 +12,7 @@ import (
 // sqliteFile is the engine for a file that one daemon writes.
 type sqliteFile struct{ path string }
 
-func (sqliteFile) name() string   { return "sqlite" }
-func (sqliteFile) isRemote() bool { return false }
+func (sqliteFile) name() string { return "sqlite" }
 
 var sqliteSpelling = spelling{
 	rowsWithWord: "%s(?)",

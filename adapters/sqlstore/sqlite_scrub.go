@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // checkpointTries bounds the wait for readers. Each try waits for busy_timeout, which outlasts most queries.
@@ -36,9 +37,9 @@ func (f sqliteFile) scrub(ctx context.Context, db *database) (erasure.Scrubbed, 
 	}
 	switch {
 	case err != nil:
-		return erasure.Scrubbed{}, unavailable("the store could not be rewritten, which needs free space of twice its size", err)
+		return erasure.Scrubbed{}, fault.Busy("the store could not be rewritten, which needs free space of twice its size", err)
 	case busy:
-		return erasure.Scrubbed{}, unavailable("another reader, such as a backup, still holds the old pages", nil)
+		return erasure.Scrubbed{}, fault.Busy("another reader, such as a backup, still holds the old pages", nil)
 	}
 	return erasure.Scrubbed{Complete: true, Note: "No removed byte is left in the database file, its write-ahead log or its search index. " +
 		"The file system's free blocks, snapshots and backups are out of mcpd's reach."}, nil

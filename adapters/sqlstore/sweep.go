@@ -78,7 +78,7 @@ func (sw *sweep) walk(ctx context.Context, query string, atOnce int, expire func
 			return err
 		}
 		sw.removed, after = sw.removed.Plus(counts), batch[len(batch)-1]
-		if othersWaited := sw.writer.taken.Load() > jobsBefore+1; othersWaited || sw.db.isRemote() { // other daemons may be waiting too
+		if othersWaited := sw.writer.taken.Load() > jobsBefore+1; othersWaited || sw.db.isShared() { // other daemons may be waiting too
 			select { // leaves ingest at least three quarters of the writer's time
 			case <-time.After(3 * time.Since(began)):
 			case <-ctx.Done():

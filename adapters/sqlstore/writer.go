@@ -12,9 +12,7 @@ import (
 const (
 	queueLength = 4096
 	// groupWeight is how many signals may join one commit, which bounds the wait of the first.
-	groupWeight = 8192
-	// ingestTimeout frees the writer from a database that has stopped answering.
-	ingestTimeout = time.Minute
+	groupWeight   = 8192
 	longestLinger = 200 * time.Millisecond
 	mostTries     = 5
 )
@@ -61,10 +59,10 @@ func (w *writer) enqueue(j *job, claim func()) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.closed {
-		return unavailable("the store is closing", nil)
+		return fault.Busy("the store is closing", nil)
 	}
 	if len(w.queue) == cap(w.queue) {
-		return unavailable("the write queue is full", nil)
+		return fault.Busy("the write queue is full", nil)
 	}
 	claim()
 	w.taken.Add(1)
@@ -142,7 +140,7 @@ func (w *writer) commitFrom(head *job) (left *job) {
 		err = w.commit(group, true)
 	}
 	if err != nil && !fault.Is(err, fault.Unavailable) {
-		err = unavailable("the store cannot be written to", err)
+		err = fault.Busy("the store cannot be written to", err)
 	}
 	if !head.alone {
 		w.expected, w.lingerUntil = len(group)+len(w.queue), time.Now().Add(min(2*time.Since(began), longestLinger))
@@ -154,13 +152,8 @@ func (w *writer) commitFrom(head *job) (left *job) {
 }
 
 func (w *writer) commit(group []*job, alone bool) error {
-	ctx := context.Background() // a caller that gives up cannot cancel the work of the others
-	if !group[0].alone && w.db.isRemote() {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, ingestTimeout)
-		defer cancel()
-	}
-	err := w.db.write(ctx, func(s *session) error {
+	// A caller that gives up cannot cancel the work of the others.
+	err := w.db.write(context.Background(), func(s *session) error {
 		tx := newWriteTx(s, alone)
 		for _, j := range group {
 			if err := j.apply(tx); err != nil {
@@ -173,8 +166,4 @@ func (w *writer) commit(group []*job, alone bool) error {
 		group[i].undo()
 	}
 	return err
-}
-
-func unavailable(why string, cause error) error {
-	return &fault.Error{Code: fault.Unavailable, Message: why + "; try again", RetryAfter: time.Second, Cause: cause}
 }

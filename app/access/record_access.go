@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/domain/audit"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/ports"
@@ -44,7 +45,7 @@ func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit
 	}
 	if err != nil {
 		uc.Meter.CountAuditFailure()
-		uc.Log.Error("an audit row could not be written", zap.Error(err),
+		uc.Log.Error("an audit row could not be written", zap.Error(fault.Cause(err)),
 			zap.Time("at", entry.At), zap.String("project", projectName), zap.String("principal", entry.Principal),
 			zap.String("key_name", entry.KeyName), zap.String("subject", entry.Subject), zap.String("action", entry.Action),
 			zap.String("target", entry.Target), zap.Strings("trace_ids", entry.TraceIDs), zap.String("outcome", string(entry.Outcome)))

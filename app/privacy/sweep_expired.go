@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/ports"
 )
@@ -24,7 +25,7 @@ type SweepExpired struct {
 // Run logs what it removed and what failed. One project's failure does not stop the next.
 func (uc SweepExpired) Run(ctx context.Context) {
 	if err := uc.Store.ForgetErased(ctx, uc.Now()); err != nil && ctx.Err() == nil {
-		uc.Log.Error("the list of erased traces could not be pruned", zap.Error(err))
+		uc.Log.Error("the list of erased traces could not be pruned", zap.Error(fault.Cause(err)))
 	}
 	windows := uc.Windows()
 	for _, name := range slices.Sorted(maps.Keys(windows)) {
@@ -44,7 +45,7 @@ func (uc SweepExpired) Run(ctx context.Context) {
 			return
 		}
 		if err != nil {
-			uc.Log.Error("retention failed, and will be tried again", zap.String("project", name), zap.Error(err))
+			uc.Log.Error("retention failed, and will be tried again", zap.String("project", name), zap.Error(fault.Cause(err)))
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -40,6 +41,14 @@ func (e *Error) Unwrap() error { return e.Cause }
 func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
+
+// Busy says that a store cannot do something now, and may in a moment.
+func Busy(why string, cause error) error {
+	return &Error{Code: Unavailable, Message: why + "; try again", RetryAfter: time.Second, Cause: cause}
+}
+
+// Cause is what the daemon's log should show of an error.
+func Cause(err error) error { return cmp.Or(From(err).Cause, err) }
 
 // From returns the fault within err, or an internal one that hides err's text.
 func From(err error) *Error {

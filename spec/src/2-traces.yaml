@@ -27,7 +27,7 @@ paths:
       operationId: deleteTrace
       tags: [Traces]
       summary: Delete a trace
-      description: The trace and all that hangs on it, in one transaction. With nothing stored it answers 404.
+      description: The trace and all that hangs on it, at once. With nothing stored it answers 404.
       x-scope: admin
       x-audit: delete_trace
       x-uses: [project]

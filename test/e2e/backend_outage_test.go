@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 // ownServer is a database server that one test has to itself.
 type ownServer struct {
 	server
+	process        *os.Process
 	crash, restart func()
 }
 
@@ -39,6 +41,7 @@ func startOwnServer(t *testing.T, backend string) ownServer {
 	must(t, err)
 	process, err := os.FindProcess(pid)
 	must(t, err)
+	s.process = process
 	s.crash = func() {
 		// Postgres's children would outlive a killed parent. SIGQUIT ends them all, with no checkpoint.
 		must(t, process.Signal(map[string]os.Signal{"postgres": syscall.SIGQUIT, "clickhouse": syscall.SIGKILL}[backend]))
@@ -142,6 +145,42 @@ func TestADaemonRidesOutACrashOfItsDatabase(t *testing.T) {
 			}
 			d.call("GET", "/v1/api/traces/"+load.acked[0], nil).want(200)
 			wantValues(t, d.get("/audit/verify"), object{"intact": true, "rows": 2})
+		})
+	}
+}
+
+// signalAll also reaches Postgres's processes for each connection.
+func (s ownServer) signalAll(t *testing.T, signal syscall.Signal) {
+	must(t, s.process.Signal(signal))
+	children, _ := exec.Command("pgrep", "-P", strconv.Itoa(s.process.Pid)).Output() // it fails when there are none
+	for child := range strings.FieldsSeq(string(children)) {
+		pid, err := strconv.Atoi(child)
+		must(t, err)
+		_ = syscall.Kill(pid, signal) // it may just have ended
+	}
+}
+
+func TestADatabaseThatHangsGets503AndNoEndlessWait(t *testing.T) {
+	t.Parallel()
+	for _, backend := range []string{"postgres", "clickhouse"} {
+		t.Run(backend, func(t *testing.T) {
+			t.Parallel()
+			s := startOwnServer(t, backend)
+			d := start(t, s.flag())
+			d.storePerson(1, "ann")
+			s.signalAll(t, syscall.SIGSTOP)
+			var requests sync.WaitGroup
+			for _, route := range []string{"GET /v1/api/traces", "DELETE /v1/api/subjects/ann", "POST /v1/ingest"} {
+				requests.Go(func() {
+					method, path, _ := strings.Cut(route, " ")
+					if a, err := d.try(method, path, map[string]any{"POST": personBatch(2, "bob")}[method]); a.status != 503 || a.header.Get("Retry-After") == "" {
+						t.Errorf("%s: status %d, error %v: %s", route, a.status, err, a.body)
+					}
+				})
+			}
+			requests.Wait()
+			s.signalAll(t, syscall.SIGCONT)
+			wantValues(t, d.eraseSubject("ann"), object{"traces": 1})
 		})
 	}
 }

@@ -159,11 +159,16 @@ ALTER TABLE records ALTER body SET STORAGE EXTERNAL;
 ALTER TABLE chunk_words ALTER words SET STORAGE EXTERNAL;
 ALTER TABLE log_words ALTER words SET STORAGE EXTERNAL;
 
--- The planner's statistics hold sample values, which no erasure would reach.
-ALTER TABLE chunks ALTER body SET STATISTICS 0;
-ALTER TABLE chunk_words ALTER words SET STATISTICS 0;
-ALTER TABLE log_words ALTER words SET STATISTICS 0;
-ALTER TABLE subjects ALTER user_id SET STATISTICS 0;
-ALTER TABLE traces ALTER user_id SET STATISTICS 0;
-ALTER TABLE spans ALTER user_id SET STATISTICS 0;
-ALTER TABLE records ALTER body SET STATISTICS 0, ALTER user_id SET STATISTICS 0, ALTER author_id SET STATISTICS 0;
+-- The planner's statistics hold sample values, which no erasure would reach. So nothing that a sender wrote has any.
+DO $$
+DECLARE
+    target record;
+BEGIN
+    FOR target IN
+        SELECT attrelid::regclass AS owner, attname AS name FROM pg_attribute
+        WHERE attrelid = ANY ('{traces,spans,chunks,records,chunk_words,log_words,subjects,rollups}'::regclass[])
+            AND atttypid = ANY ('{text,json,bytea,tsvector}'::regtype[]) AND attname NOT IN ('project', 'kind', 'unit', 'type')
+    LOOP
+        EXECUTE format('ALTER TABLE %s ALTER %I SET STATISTICS 0', target.owner, target.name);
+    END LOOP;
+END $$;
