@@ -79,24 +79,13 @@ func (s *Settings) describeStorage() []line {
 	return []line{{"backend", s.storage.backend}, {"data", place}}
 }
 
-// signalStore is all that a backend does for signals.
 type signalStore interface {
-	ports.SignalWriter
-	ports.TraceReader
-	ports.RecordReader
-	ports.TotalsReader
-	ports.Catalog
-	ports.SubjectFinder
-	ports.Remover
-	ports.Sweeper
-	ports.Ledger
+	ports.SignalStore
 	io.Closer
 }
 
 type auditStore interface {
-	ports.AuditWriter
-	ports.AuditReader
-	ports.AuditRestorer
+	ports.AuditStore
 	io.Closer
 }
 

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"slices"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
+	"github.com/mcpd/mcpd/adapters/watchdog"
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
@@ -41,9 +39,7 @@ func explain(ctx context.Context, err error) error {
 		}
 		return fault.Busy("the database cannot answer now", refusal{exception})
 	}
-	_, network := errors.AsType[*net.OpError](err)
-	if network || slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, ch.ErrAcquireConnTimeout, ch.ErrConnectionClosed},
-		func(lost error) bool { return errors.Is(err, lost) }) {
+	if watchdog.IsLostConnection(err, ch.ErrAcquireConnTimeout, ch.ErrConnectionClosed) {
 		return fault.Busy("the database cannot be reached", err)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/payload"
 	"github.com/mcpd/mcpd/domain/signal"
+	"github.com/mcpd/mcpd/domain/trace"
 )
 
 // traceKey is a project and a trace's id.
@@ -46,18 +47,13 @@ func (p *piece) rows() (piece, words []any) {
 
 // packPieces gives each piece all that it needs, so that it can be read whichever others were stored or removed.
 func packPieces(project string, spans []*signal.Span) (pieces []*piece) {
-	byTrace, packer := map[string]*piece{}, payload.NewPacker()
-	for _, span := range spans {
-		p := byTrace[span.TraceID]
-		if p == nil {
-			p = &piece{key: traceKey{project, span.TraceID}, rowID: uuid.New()}
-			byTrace[span.TraceID], pieces = p, append(pieces, p)
-		}
-		p.spans = append(p.spans, span)
-	}
-	for _, p := range pieces {
-		chunk := packer.Seal(packer.Draft(p.spans))
-		p.outlines, p.body, p.words = encodeOutlines(p.spans), string(chunk.Frame), chunk.Words
+	packer := payload.NewPacker()
+	for _, spans := range trace.Split(spans) {
+		chunk := packer.Seal(packer.Draft(spans))
+		pieces = append(pieces, &piece{
+			key: traceKey{project, spans[0].TraceID}, rowID: uuid.New(), spans: spans,
+			outlines: encodeOutlines(spans), body: string(chunk.Frame), words: chunk.Words,
+		})
 	}
 	return pieces
 }

@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"io"
-	"net"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/uptrace/bun"
 
+	"github.com/mcpd/mcpd/adapters/watchdog"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
@@ -116,10 +115,8 @@ func (postgres) isOutage(err error) bool {
 	if _, failed := errors.AsType[*pgconn.ConnectError](err); failed {
 		return true
 	}
-	_, network := errors.AsType[*net.OpError](err)
-	return network || slices.ContainsFunc(outageStates, func(class string) bool { return strings.HasPrefix(sqlState(err), class) }) ||
-		slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed},
-			func(lost error) bool { return errors.Is(err, lost) })
+	return watchdog.IsLostConnection(err, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed) ||
+		slices.ContainsFunc(outageStates, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
 }
 
 func (postgres) storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
+	"github.com/mcpd/mcpd/domain/trace"
 )
 
 // piece is the spans of one trace within a batch.
@@ -29,9 +30,9 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 		return nil, nil
 	}
 	packer := payload.NewPacker()
-	pieces := piecesOf(project, batch.Spans())
-	for _, p := range pieces {
-		p.draft, p.forget = packer.Draft(p.spans), s.writer.forget
+	var pieces []*piece
+	for _, spans := range trace.Split(batch.Spans()) {
+		pieces = append(pieces, &piece{key: traceKey{project.Name(), spans[0].TraceID}, spans: spans, draft: packer.Draft(spans), forget: s.writer.forget})
 	}
 	records := packRecords(packer, project, batch.Records())
 
@@ -116,17 +117,4 @@ func (tx *writeTx) refusedTraces(project tenancy.Project, batch redaction.Batch)
 		refusals[row.anchor] = row.until
 	}
 	return refusals.Of(batch), err
-}
-
-func piecesOf(project tenancy.Project, spans []*signal.Span) (pieces []*piece) {
-	byTrace := map[string]*piece{}
-	for _, span := range spans {
-		p := byTrace[span.TraceID]
-		if p == nil {
-			p = &piece{key: traceKey{project.Name(), span.TraceID}}
-			byTrace[span.TraceID], pieces = p, append(pieces, p)
-		}
-		p.spans = append(p.spans, span)
-	}
-	return pieces
 }

@@ -45,3 +45,17 @@ func OpenInBatches(traces []*Trace, open func(traceIDs []string) ([]Served, erro
 		}
 	}
 }
+
+// Split groups spans by trace, and keeps the order of both.
+func Split(spans []*signal.Span) (traces [][]*signal.Span) {
+	places := map[string]int{}
+	for _, span := range spans {
+		at, known := places[span.TraceID]
+		if !known {
+			at = len(traces)
+			places[span.TraceID], traces = at, append(traces, nil)
+		}
+		traces[at] = append(traces[at], span)
+	}
+	return traces
+}

@@ -14,11 +14,7 @@ import (
 )
 
 // AuditLog is the ports that the Audit suite covers.
-type AuditLog interface {
-	ports.AuditWriter
-	ports.AuditReader
-	ports.AuditRestorer
-}
+type AuditLog = ports.AuditStore
 
 // Audit holds an audit log to the comments of its ports. open returns an empty log, and closes it when the test ends.
 func Audit(t *testing.T, open func(*testing.T) AuditLog) {

@@ -10,17 +10,7 @@ import (
 )
 
 // Store is the ports that the Signals suite covers.
-type Store interface {
-	ports.SignalWriter
-	ports.TraceReader
-	ports.RecordReader
-	ports.TotalsReader
-	ports.Catalog
-	ports.SubjectFinder
-	ports.Remover
-	ports.Sweeper
-	ports.Ledger
-}
+type Store = ports.SignalStore
 
 // Signals holds a store to the comments of its ports. open returns an empty store, and closes it when the test ends.
 func Signals(t *testing.T, open func(*testing.T) Store) {
