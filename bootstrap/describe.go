@@ -59,7 +59,7 @@ func (s *Settings) describeRedaction() []line {
 		return []line{{"redaction", off}}
 	}
 	key := "set"
-	if s.hasPublicRedactionKey() {
+	if s.redactor.HasPublicKey() {
 		key = "built-in, which is public"
 	}
 	return []line{

@@ -35,7 +35,7 @@ func (l listeners) announce(s *Settings, log *zap.Logger) {
 	if s.certificate != nil {
 		base = "https://" + l.http.Addr().String()
 	}
-	fields := []zap.Field{zap.String("api", base+"/v1/api"), zap.String("otlp_http", base)}
+	fields := []zap.Field{zap.String("ui", base), zap.String("api", base+"/v1/api"), zap.String("otlp_http", base)}
 	if l.grpc != nil {
 		fields = append(fields, zap.Stringer("otlp_grpc", l.grpc.Addr()))
 	}

@@ -46,6 +46,7 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 	return httpapi.New(httpapi.API{
 		Version: version(), Backend: d.Settings.storage.backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
 		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
+		Retention: func(project string) time.Duration { return d.Current.Load().retentionWindows()[project] },
 
 		Traces: d.Store, Records: d.Store, Totals: d.Store, Catalog: d.Store, Remover: d.Store, Ledger: d.Store,
 		AuditLog: d.AuditLog, AuditRestorer: d.AuditLog,

@@ -164,7 +164,3 @@ func (s *Settings) resolveRedaction() (err error) {
 	s.redactor, err = redaction.New(config)
 	return err
 }
-
-func (s *Settings) hasPublicRedactionKey() bool {
-	return !s.NoRedact && (s.RedactKey == "" || s.RedactKey == redaction.BuiltInKey)
-}

@@ -25,7 +25,7 @@ func (s *Settings) warnings() (warnings []string) {
 	switch {
 	case s.NoRedact:
 		warnings = append(warnings, "redaction is off (--no-redact): secrets and user ids are stored as they are sent")
-	case s.hasPublicRedactionKey():
+	case s.redactor.HasPublicKey():
 		warnings = append(warnings, "user ids are hashed under the built-in redaction key, which is public, so their digests can be guessed; set --redact-key")
 	}
 	if s.storage.backend != sqliteBackend && s.Data != defaultData {

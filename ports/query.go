@@ -31,6 +31,8 @@ type RecordReader interface {
 	ListRecords(ctx context.Context, project tenancy.Project, f filter.Records, paging filter.Paging) (filter.Page[signal.Record], error)
 	// EachRecord yields the records that pass the filter, oldest first. An error ends the sequence.
 	EachRecord(ctx context.Context, project tenancy.Project, f filter.Records) iter.Seq2[signal.Record, error]
+	// Labels lists the first of the names, levels or aspects that records of a kind have, in byte order.
+	Labels(ctx context.Context, project tenancy.Project, kind signal.Kind, limit int) ([]string, error)
 	// PrecedingPoint returns the latest point before a time with the series.Stream and StartedAt of m, or nil.
 	PrecedingPoint(ctx context.Context, project tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error)
 }

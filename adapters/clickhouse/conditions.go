@@ -61,6 +61,10 @@ func (q *query) whereWholeTrace(project string, f filter.Traces) conditions {
 			c.add("has(labels, %s)", q.text(label(signal.Field(field), wanted)))
 		}
 	}
+	c.is(q, "trace_id", f.TraceID)
+	if f.Tool != "" {
+		c.add("arrayExists((kind, called) -> kind = 'tool_call' AND called = %s, spans.type, spans.tool)", q.text(f.Tool))
+	}
 	if f.Tag != "" {
 		c.add("has(tags, %s)", q.text(f.Tag))
 	}
@@ -94,7 +98,7 @@ const recentRows = 4096
 // nearFirst gets a page of a list that runs by time, from near its position if that is enough. FINAL reads all the rows
 // that a query admits before it sorts them, so the query is first given an edge: the start of an hour, or 0 for none.
 func nearFirst[R any](q *query, project string, f filter.Traces, after *filter.Position, limit int, fetch func(edge int64) ([]R, error)) ([]R, error) {
-	if f.Text != nil || f.Correlation[signal.UserID]+f.Correlation[signal.SessionID] != "" { // an index narrows more
+	if f.Text != nil || f.TraceID+f.Correlation[signal.UserID]+f.Correlation[signal.SessionID] != "" { // an index narrows more
 		return fetch(0)
 	}
 	latest := int64(math.MaxInt64)

@@ -105,6 +105,13 @@ func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filte
 	}
 }
 
+// Labels implements ports.RecordReader.
+func (s *Store) Labels(ctx context.Context, project tenancy.Project, kind signal.Kind, limit int) (labels []string, _ error) {
+	q := s.query(ctx)
+	c := q.whereRecords(project.Name(), filter.Records{Kind: kind})
+	return column[string](q, "SELECT DISTINCT toString(label) AS name FROM "+liveRecords+" AND "+c.String()+" ORDER BY name LIMIT "+strconv.Itoa(limit))
+}
+
 // PrecedingPoint implements ports.RecordReader.
 func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error) {
 	q := s.query(ctx)

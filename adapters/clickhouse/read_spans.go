@@ -43,7 +43,6 @@ func (s *Store) ListSpans(ctx context.Context, project tenancy.Project, f filter
 // spanPlaces finds every span from the edge on that could pass the filter.
 func (q *query) spanPlaces(project string, f filter.Spans, edge int64, after *filter.Position, limit int) ([]*spanPlace, error) {
 	traces, spans := q.whereWholeTrace(project, f.Traces), conditions{}
-	traces.is(q, "trace_id", f.TraceID)
 	windows := []filter.Window{f.Window, {From: timeOf(edge)}}
 	if after != nil {
 		traces.add("hour <= %d", hourOf(after.Key))

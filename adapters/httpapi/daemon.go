@@ -21,7 +21,8 @@ func (s *Server) listProjects(r *request) (any, error) {
 func (s *Server) getCapabilities(r *request) (any, error) {
 	c, err := s.Catalog.Capabilities(r.ctx)
 	return wire.Capabilities{
-		Backend: c.Backend, Version: s.Version, FullTextSearch: true, BackgroundDeletes: c.BackgroundDeletes, PendingDeletes: c.PendingDeletes,
+		Backend: c.Backend, Version: s.Version, DefaultProject: r.projectName,
+		FullTextSearch: true, BackgroundDeletes: c.BackgroundDeletes, PendingDeletes: c.PendingDeletes,
 	}, err
 }
 

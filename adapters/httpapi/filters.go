@@ -52,7 +52,8 @@ func (in *reading) id(name string, canonical func(string) (string, error)) strin
 
 func (in *reading) traces() filter.Traces {
 	f := filter.Traces{
-		Window: in.window(), Correlation: in.correlation(), Name: in.text("name"), Model: in.text("model"), Tag: in.text("tag"),
+		Window: in.window(), Correlation: in.correlation(), Name: in.text("name"), Model: in.text("model"),
+		TraceID: in.traceID(), Tool: in.text("tool"), Tag: in.text("tag"),
 		Duration: bounds(in.params, "duration_ms", func(ms float64) time.Duration { return time.Duration(math.Round(ms * 1e6)) }),
 		Cost:     bounds(in.params, "cost_usd", func(usd float64) signal.Money { return signal.Money(math.Round(usd * 1e9)) }),
 		Score:    filter.Score{Name: in.text("score_name"), Value: bounds(in.params, "score", func(v float64) float64 { return v })},

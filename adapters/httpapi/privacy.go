@@ -6,6 +6,10 @@ import (
 	"github.com/mcpd/mcpd/domain/trace"
 )
 
+func (s *Server) getPrivacy(r *request) (any, error) {
+	return wire.FromPrivacy(r.project.Name(), s.Redactor, s.Retention(r.project.Name())), nil
+}
+
 func (s *Server) previewRedaction(r *request) (any, error) {
 	body, err := s.body(r)
 	if err != nil {

@@ -31,6 +31,11 @@ func (s *Server) listRecords(kind signal.Kind, labelParameter string) handler {
 	}
 }
 
+func (s *Server) listMetricNames(r *request) (any, error) {
+	names, err := s.Records.Labels(r.ctx, r.project, signal.KindMetric, s.read(r).limit())
+	return wire.MetricNames{Items: append([]string{}, names...)}, err
+}
+
 func (s *Server) getMetricSeries(r *request) (any, error) {
 	in := s.read(r)
 	f, step := in.records(signal.KindMetric, "name"), get[time.Duration](r.params, "step")

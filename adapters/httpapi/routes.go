@@ -23,6 +23,7 @@ func (s *Server) handlers() map[string]handler {
 
 		"listLogs":         s.listRecords(signal.KindLog, "level"),
 		"listMetrics":      s.listRecords(signal.KindMetric, "name"),
+		"listMetricNames":  s.listMetricNames,
 		"getMetricSeries":  s.getMetricSeries,
 		"listScores":       s.listRecords(signal.KindScore, "name"),
 		"createScore":      s.create(signal.KindScore),
@@ -35,6 +36,7 @@ func (s *Server) handlers() map[string]handler {
 		"listUsers":    s.listUsers,
 		"getAnalytics": s.getAnalytics,
 
+		"getPrivacy":       s.getPrivacy,
 		"previewRedaction": s.previewRedaction,
 		"eraseSubject":     s.eraseSubject,
 		"exportSubject":    s.exportSubject,

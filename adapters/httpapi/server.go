@@ -39,6 +39,7 @@ type API struct {
 	Trust          Trust
 	Keyring        func() *scope.Keyring // the one in force
 	Redactor       *redaction.Redactor
+	Retention      func(project string) time.Duration // 0 keeps everything
 	Budget         *ingest.Budget
 	Meter          Meter
 	Log            *zap.Logger
@@ -106,12 +107,10 @@ func New(api API) (*Server, error) {
 	if len(handlers) != len(operations) {
 		return nil, fmt.Errorf("%d handlers for %d operations", len(handlers), len(operations))
 	}
-	s.app.Get("/", func(c *fiber.Ctx) error {
-		return c.SendString("mcpd " + s.Version + "\n\nSend OTLP to /v1/traces, and read it back from /v1/api/traces.\nThe API is described at /v1/openapi.json.\n")
-	})
 	s.app.All("/api/public/*", func(*fiber.Ctx) error {
 		return fault.New(fault.NotImplemented, "mcpd takes a Langfuse SDK's traces at /api/public/otel/v1/traces, and has none of Langfuse's other routes")
 	})
+	s.app.Use(servePages())
 	return s, nil
 }
 

@@ -50,7 +50,7 @@ func (s *Server) getTrace(r *request) (any, error) {
 
 func (s *Server) listSpans(r *request) (any, error) {
 	in := s.read(r)
-	f, paging := filter.Spans{Traces: in.traces(), Type: signal.SpanType(r.text("type")), TraceID: in.traceID()}, in.paging()
+	f, paging := filter.Spans{Traces: in.traces(), Type: signal.SpanType(r.text("type"))}, in.paging()
 	if in.err != nil {
 		return nil, in.err
 	}

@@ -43,6 +43,16 @@ func (s *Store) EachRecord(_ context.Context, in tenancy.Project, f filter.Recor
 	}
 }
 
+// Labels implements ports.RecordReader.
+func (s *Store) Labels(_ context.Context, project tenancy.Project, kind signal.Kind, limit int) (labels []string, _ error) {
+	for _, record := range s.records(project, filter.Records{Kind: kind}, everything).Items {
+		labels = append(labels, record.Label())
+	}
+	slices.Sort(labels)
+	labels = slices.Compact(labels)
+	return labels[:min(limit, len(labels))], nil
+}
+
 // PrecedingPoint implements ports.RecordReader.
 func (s *Store) PrecedingPoint(_ context.Context, in tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error) {
 	for _, record := range s.records(in, filter.Records{Kind: signal.KindMetric, Window: filter.Window{To: before}}, everything).Items {

@@ -48,7 +48,7 @@ func (p *project) whole(traceID string) whole {
 func (p *project) traces(f filter.Traces) (passed []whole) {
 	for traceID := range p.spans {
 		w := p.whole(traceID)
-		if f.Admits(w.Trace) && f.Score.Admits(w.scores) && (f.Text == nil || f.Text.MatchesTrace(w.spans, w.logs)) {
+		if f.Admits(w.Trace) && f.AdmitsTools(w.spans) && f.Score.Admits(w.scores) && (f.Text == nil || f.Text.MatchesTrace(w.spans, w.logs)) {
 			passed = append(passed, w)
 		}
 	}
@@ -95,7 +95,7 @@ func (s *Store) ListSpans(_ context.Context, in tenancy.Project, f filter.Spans,
 	p, leave := s.enter(in)
 	defer leave()
 	var spans []*signal.Span
-	for _, w := range p.traces(filter.Traces{Score: f.Score}) {
+	for _, w := range p.traces(filter.Traces{Tool: f.Tool, Score: f.Score}) {
 		for _, span := range w.spans {
 			if f.Admits(w.Trace, span) && (f.Text == nil || f.Text.Matches(search.SpanTexts(nil, span))) {
 				spans = append(spans, span)

@@ -77,6 +77,10 @@ func whereMeasures(q selection, alias string, f filter.Traces) {
 
 // whereWholeTrace adds the conditions that are on the trace even when spans are listed.
 func (s *session) whereWholeTrace(q selection, t string, f filter.Traces) {
+	q.whereIs(t+".trace_id", f.TraceID)
+	if f.Tool != "" {
+		q.where("EXISTS (SELECT 1 FROM spans called WHERE called.trace = "+t+".id AND called.type = 'tool_call' AND called.tool = ?)", f.Tool)
+	}
 	if f.Tag != "" {
 		q.where("? IN ("+s.valuesOf(t+".tags")+")", f.Tag)
 	}

@@ -74,6 +74,17 @@ func (s *Store) EachRecord(ctx context.Context, project tenancy.Project, f filte
 	}
 }
 
+// Labels implements ports.RecordReader. It seeks from each label to the next, so it reads no more rows than it returns.
+func (s *Store) Labels(ctx context.Context, project tenancy.Project, kind signal.Kind, limit int) (labels []string, _ error) {
+	return read(ctx, s.db, func(s *session) ([]string, error) {
+		return column[string](s, `WITH RECURSIVE found (label) AS (
+				SELECT min(label) FROM records WHERE project = $1 AND kind = $2
+				UNION ALL
+				SELECT (SELECT min(r.label) FROM records r WHERE r.project = $1 AND r.kind = $2 AND r.label > found.label) FROM found WHERE label IS NOT NULL
+			) SELECT label FROM found WHERE label IS NOT NULL LIMIT $3`, project.Name(), kind, limit)
+	})
+}
+
 // PrecedingPoint implements ports.RecordReader.
 func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error) {
 	return read(ctx, s.db, func(s *session) (*signal.Metric, error) {

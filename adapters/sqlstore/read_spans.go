@@ -69,7 +69,6 @@ func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 		name := columnOf(signal.Field(field))
 		q.whereIs("coalesce(s."+name+", t."+name+")", wanted)
 	}
-	q.whereIs("t.trace_id", f.TraceID)
 	q.whereIs("s.name", f.Name)
 	q.whereIs("s.model", f.Model)
 	q.whereIs("CASE WHEN s.demoted THEN 'generic' ELSE s.type END", string(f.Type))

@@ -132,10 +132,13 @@ type Capabilities struct {
 	Backend string `json:"backend"`
 
 	// BackgroundDeletes Whether a deletion goes on after its answer.
-	BackgroundDeletes bool   `json:"background_deletes"`
-	FullTextSearch    bool   `json:"full_text_search"`
-	PendingDeletes    int64  `json:"pending_deletes"`
-	Version           string `json:"version"`
+	BackgroundDeletes bool `json:"background_deletes"`
+
+	// DefaultProject The project of this caller's requests that name none.
+	DefaultProject string `json:"default_project"`
+	FullTextSearch bool   `json:"full_text_search"`
+	PendingDeletes int64  `json:"pending_deletes"`
+	Version        string `json:"version"`
 }
 
 // Correlation What every signal and trace carries.
@@ -353,6 +356,11 @@ type MetricList struct {
 	Paged `yaml:",inline"`
 }
 
+// MetricNames defines model for MetricNames.
+type MetricNames struct {
+	Items []string `json:"items"`
+}
+
 // Origin Where a signal that came by OTLP was made.
 type Origin struct {
 	// Resource The resource's attributes.
@@ -371,6 +379,22 @@ type Paged struct {
 type Preview struct {
 	Answer   string `json:"answer"`
 	Question string `json:"question"`
+}
+
+// Privacy defines model for Privacy.
+type Privacy struct {
+	Detectors []string `json:"detectors"`
+	Project   string   `json:"project"`
+
+	// PublicKey Digests are made under the built-in key, so they can be guessed.
+	PublicKey bool `json:"public_key"`
+
+	// Redaction False with `--no-redact`.
+	Redaction bool `json:"redaction"`
+
+	// RetentionDays Null when everything is kept.
+	RetentionDays *float64        `json:"retention_days"`
+	Rules         []RedactionRule `json:"rules"`
 }
 
 // Project defines model for Project.
@@ -403,6 +427,18 @@ type Record struct {
 type RedactionPreview struct {
 	// Redacted Any JSON. Numbers keep every digit.
 	Redacted JSON `json:"redacted"`
+}
+
+// RedactionRule defines model for RedactionRule.
+type RedactionRule struct {
+	Contains []string `json:"contains"`
+	EndsWith []string `json:"ends_with"`
+
+	// Except The rule's own, in place of the default ones.
+	Except []string `json:"except"`
+
+	// Mode `mask`, `partial`, `hash` or `drop`.
+	Mode string `json:"mode"`
 }
 
 // Rejection defines model for Rejection.

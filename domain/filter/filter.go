@@ -51,8 +51,10 @@ func (s Score) Admits(scores []*signal.Score) bool {
 type Traces struct {
 	Window
 	Correlation signal.Correlation
+	TraceID     string
 	Name        string
 	Model       string
+	Tool        string
 	Tag         string
 	Failed      *bool
 	Duration    Range[time.Duration]
@@ -61,21 +63,25 @@ type Traces struct {
 	Text        *search.Query
 }
 
-// Admits checks all but Score and Text, which need more than the projection.
+// Admits checks all but Tool, Score and Text, which need more than the projection.
 func (f Traces) Admits(t *trace.Trace) bool {
-	return f.Holds(t.StartedAt) && t.Correlation.Has(f.Correlation) && is(f.Name, t.Name) &&
+	return f.Holds(t.StartedAt) && t.Correlation.Has(f.Correlation) && is(f.TraceID, t.ID) && is(f.Name, t.Name) &&
 		(f.Model == "" || t.Models[f.Model] > 0) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
 		(f.Failed == nil || *f.Failed == t.Failed) && f.Duration.Holds(new(t.Duration())) && f.Cost.Holds(t.KnownCost())
 }
 
-// Spans selects spans. The trace filters apply to the span itself, but for Tag and Score, which are its trace's.
-type Spans struct {
-	Traces
-	Type    signal.SpanType
-	TraceID string
+// AdmitsTools reports whether one of a trace's spans calls the Tool, if one is wanted.
+func (f Traces) AdmitsTools(spans []*signal.Span) bool {
+	return f.Tool == "" || slices.ContainsFunc(spans, func(s *signal.Span) bool { return s.Type == signal.ToolCall && s.Tool == f.Tool })
 }
 
-// Admits checks a served span of t against all but Score and Text.
+// Spans selects spans. The trace filters apply to the span itself, but for Tool, Tag and Score, which are its trace's.
+type Spans struct {
+	Traces
+	Type signal.SpanType
+}
+
+// Admits checks a served span of t against all but Tool, Score and Text.
 func (f Spans) Admits(t *trace.Trace, s *signal.Span) bool {
 	return f.Holds(s.StartedAt) && s.Correlation.Has(f.Correlation) && is(f.Name, s.Name) && is(f.Model, s.Model) &&
 		is(f.Type, s.Type) && is(f.TraceID, s.TraceID) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&

@@ -61,6 +61,9 @@ func New(config Config) (*Redactor, error) {
 // Enabled reports whether anything is redacted.
 func (r *Redactor) Enabled() bool { return !r.off }
 
+// HasPublicKey reports whether digests are made under BuiltInKey, and so can be guessed.
+func (r *Redactor) HasPublicKey() bool { return !r.off && r.keys[0] == newDigestKey(BuiltInKey) }
+
 // Rules returns a copy of the rules in force: the defaults, then the operator's. It is empty when Off.
 func (r *Redactor) Rules() []Rule {
 	rules := slices.Clone(r.rules)

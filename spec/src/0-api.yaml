@@ -43,11 +43,12 @@ x-parameter-sets:
       experiment_id: {type: string}
       release: {type: string}
   trace filters:
-    description: On `/spans` these apply to the span itself, except `tag` and the score bounds, which apply to its trace. Bounds include their ends.
+    description: On `/spans` these apply to the span itself, except `tool`, `tag` and the score bounds, which apply to its trace. Bounds include their ends.
     parameters:
       name: {type: string}
       status: {type: string, enum: [ok, error]}
       model: {type: string}
+      tool: {type: string, description: The trace calls a tool of this name.}
       tag: {type: string}
       min_duration_ms: {type: number, minimum: 0, maximum: 1000000000000}
       max_duration_ms: {type: number, minimum: 0, maximum: 1000000000000}

@@ -11,6 +11,7 @@ paths:
       x-uses: [project, paging, window, correlation, trace filters, search]
       x-query:
         sort: {type: string, enum: [newest, oldest, duration, cost, tokens], default: newest, description: A quantity puts the largest first.}
+        trace_id: {type: string, description: "Only this trace: a way to watch it grow without reading its payloads."}
         previews: {type: boolean, description: Add the start of each question and answer.}
       x-gives: TraceList
   /v1/api/traces/{trace_id}:

@@ -21,6 +21,17 @@ paths:
       x-query: &name
         name: {type: string}
       x-gives: MetricList
+  /v1/api/metrics/names:
+    get:
+      operationId: listMetricNames
+      tags: [Logs and metrics]
+      summary: List the metrics' names
+      x-scope: read
+      x-audit: none
+      x-uses: [project]
+      x-query:
+        limit: {type: integer, minimum: 1, maximum: 10000, default: 1000, description: "The most names to return, in byte order."}
+      x-gives: MetricNames
   /v1/api/metrics/series:
     get:
       operationId: getMetricSeries
@@ -180,6 +191,11 @@ components:
     ScoreList: {x-list-of: Score}
     FeedbackList: {x-list-of: Feedback}
     AspectNoteList: {x-list-of: AspectNote}
+    MetricNames:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {type: string}}
     SeriesList:
       type: object
       required: [name, step_seconds, items]

@@ -1,4 +1,13 @@
 paths:
+  /v1/api/privacy:
+    get:
+      operationId: getPrivacy
+      tags: [Privacy]
+      summary: See the redaction rules and retention window in force
+      x-scope: read
+      x-audit: none
+      x-uses: [project]
+      x-gives: Privacy
   /v1/api/redaction/preview:
     post:
       operationId: previewRedaction
@@ -86,6 +95,24 @@ paths:
       x-gives: IngestResult
 components:
   schemas:
+    Privacy:
+      type: object
+      required: [project, redaction, public_key, rules, detectors, retention_days]
+      properties:
+        project: {type: string}
+        redaction: {type: boolean, description: "False with `--no-redact`."}
+        public_key: {type: boolean, description: "Digests are made under the built-in key, so they can be guessed."}
+        rules: {type: array, items: {$ref: "#/components/schemas/RedactionRule"}}
+        detectors: &words {type: array, items: {type: string}}
+        retention_days: {type: [number, "null"], format: double, description: Null when everything is kept.}
+    RedactionRule:
+      type: object
+      required: [mode, contains, ends_with, except]
+      properties:
+        mode: {type: string, description: "`mask`, `partial`, `hash` or `drop`."}
+        contains: *words
+        ends_with: *words
+        except: {type: array, items: {type: string}, description: "The rule's own, in place of the default ones."}
     RedactionPreview:
       type: object
       required: [redacted]

@@ -80,10 +80,11 @@ components:
     ScorerList: {x-list-of: Scorer}
     Capabilities:
       type: object
-      required: [backend, version, full_text_search, background_deletes, pending_deletes]
+      required: [backend, version, default_project, full_text_search, background_deletes, pending_deletes]
       properties:
         backend: {type: string}
         version: {type: string}
+        default_project: {type: string, description: The project of this caller's requests that name none.}
         full_text_search: {type: boolean}
         background_deletes: {type: boolean, description: Whether a deletion goes on after its answer.}
         pending_deletes: {type: integer, format: int64}

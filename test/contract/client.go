@@ -78,7 +78,7 @@ func (c client) span(t *testing.T, traceNumber, number int) *signal.Span {
 		return spans[i]
 	}
 	_, spans := c.get(t, traceNumber)
-	fx.Equal(t, "the listed span against the trace's", find(c.spans(t, filter.Spans{TraceID: fx.TraceID(traceNumber)})), find(spans))
+	fx.Equal(t, "the listed span against the trace's", find(c.spans(t, filter.Spans{Traces: filter.Traces{TraceID: fx.TraceID(traceNumber)}})), find(spans))
 	return find(spans)
 }
 

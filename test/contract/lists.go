@@ -52,6 +52,9 @@ var shopFilters = map[string]struct {
 	"a name that looks like SQL":       {filter.Traces{Name: "%' OR ? = $1 --"}, nil, nil},
 	"the whole name of a model":        {filter.Traces{Model: "large"}, []int{1}, []int{12}},
 	"the whole of a trace's tag":       {filter.Traces{Tag: "vip"}, []int{3, 1}, []int{31, 12, 11}},
+	"a trace's id":                     {filter.Traces{TraceID: fx.TraceID(2)}, []int{2}, []int{22, 21}},
+	"a tool that the trace calls":      {filter.Traces{Tool: "fetch"}, []int{5}, []int{51}},
+	"a span's name is no tool":         {filter.Traces{Tool: "checkout"}, nil, nil},
 	"failed":                           {filter.Traces{Failed: new(true)}, []int{2}, []int{22}},
 	"not failed":                       {filter.Traces{Failed: new(false)}, []int{5, 4, 3, 1}, []int{51, 41, 31, 21, 12, 11}},
 	"least duration":                   {filter.Traces{Duration: atLeast(2 * time.Second)}, []int{2, 1}, []int{21, 11}},
@@ -82,7 +85,7 @@ var listCases = cases{
 	"the filters that only spans have": func(t *testing.T, c client) {
 		writeShop(t, c)
 		fx.Equal(t, "by type", spanNumbers(c.spans(t, filter.Spans{Type: signal.ModelGeneration})), []int{31, 22, 12})
-		fx.Equal(t, "by trace", spanNumbers(c.spans(t, filter.Spans{TraceID: fx.TraceID(1)})), []int{12, 11})
+		fx.Equal(t, "by trace", spanNumbers(c.spans(t, filter.Spans{Traces: filter.Traces{TraceID: fx.TraceID(1)}})), []int{12, 11})
 	},
 
 	"each correlation field is a filter of its own": func(t *testing.T, c client) {

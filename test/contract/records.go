@@ -22,6 +22,15 @@ func (c client) expectPreceding(t *testing.T, m *signal.Metric, before time.Dura
 }
 
 var recordCases = cases{
+	"the labels of one kind come once each, in byte order": func(t *testing.T, c client) {
+		c.write(t, fx.Score("a", 1, "tone", 1), fx.Score("b", 2, "tone", 1), fx.Score("c", 1, "Zest", 1), fx.Score("d", 1, "wit", 1), fx.Log("e", 1, 1, 0, ""))
+		for limit, want := range map[int][]string{2: {"Zest", "tone"}, 9: {"Zest", "tone", "wit"}} {
+			labels, err := c.store.Labels(t.Context(), c.project, signal.KindScore, limit)
+			fx.NoError(t, err)
+			fx.Equal(t, "labels", labels, want)
+		}
+	},
+
 	"each filter": func(t *testing.T, c client) {
 		c.write(t,
 			fx.Log("a", 1, 1, 0, ""), fx.Log("b", 1, 2, time.Second, ""), fx.Log("c", 2, 1, time.Second, ""),
