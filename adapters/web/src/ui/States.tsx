@@ -1,0 +1,43 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import { CircleAlert, Inbox } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { sentence } from '../lib/format'
+import { Text } from './Text'
+
+export function Loading(): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <i /><i /><i />
+    </div>
+  )
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="state">
+      <Inbox aria-hidden />
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  )
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }): ReactNode {
+  return (
+    <div className="state failure" role="alert">
+      <CircleAlert aria-hidden />
+      <strong><Text>{sentence(error.message)}</Text></strong>
+      <button onClick={retry}>Try again</button>
+    </div>
+  )
+}
+
+/** Why a change did not go through, beside the control that asked for it. */
+export function Problem({ error }: { error: Error | null | undefined }): ReactNode {
+  return error && <p className="notice bad" role="alert"><span><Text>{sentence(error.message)}</Text></span></p>
+}
+
+export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }): ReactNode {
+  if (query.error) return <Failure error={query.error} retry={() => void query.refetch()} />
+  return query.data === undefined ? <Loading /> : children(query.data)
+}
