@@ -25,6 +25,7 @@ var statuses = map[fault.Code]int{
 	fault.Forbidden:       fiber.StatusForbidden,
 	fault.NotFound:        fiber.StatusNotFound,
 	methodNotAllowed:      fiber.StatusMethodNotAllowed,
+	fault.Conflict:        fiber.StatusConflict,
 	fault.TooLarge:        fiber.StatusRequestEntityTooLarge,
 	fault.Unsupported:     fiber.StatusUnsupportedMediaType,
 	fault.RateLimited:     fiber.StatusTooManyRequests,

@@ -18,6 +18,7 @@ const (
 	Unauthenticated Code = "unauthenticated"
 	Forbidden       Code = "forbidden"
 	NotFound        Code = "not_found"
+	Conflict        Code = "conflict"
 	TooLarge        Code = "too_large"
 	Unsupported     Code = "unsupported_media_type"
 	RateLimited     Code = "rate_limited"

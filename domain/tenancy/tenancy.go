@@ -73,3 +73,12 @@ func CheckName(name string) error {
 	}
 	return nil
 }
+
+// Missing is the error for an id that names nothing within reach. Only a caller who reaches
+// every project learns that it does not exist.
+func (r Reach) Missing(what string) error {
+	if r.all && len(r.names) == 0 {
+		return fault.New(fault.NotFound, "no such %s", what)
+	}
+	return fault.New(fault.Forbidden, "that key does not reach a project with such a %s", what)
+}
