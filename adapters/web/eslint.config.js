@@ -12,6 +12,7 @@ export default [
     // This rule only tells which components the React compiler would skip, and the build does not use it.
     rules: { ...hooks.configs.flat.recommended.rules, 'react-hooks/incompatible-library': 'off' },
   },
+  { files: ['scripts/**'], languageOptions: { globals: Object.fromEntries(['console', 'document', 'fetch', 'performance', 'process', 'requestAnimationFrame'].map((name) => [name, 'readonly'])) } },
   {
     rules: {
       eqeqeq: ['error', 'smart'],

@@ -39,13 +39,14 @@ export interface Pages<Item> {
 export function usePages<Given extends { query?: object }, Item>(
   list: Operation<Given, { items: Item[]; next_cursor: string | null }>,
   given: NoInfer<Given>,
-  { limit = 100, fresh = false, poll = false }: Pick<ReadOptions, 'fresh' | 'poll'> & { limit?: number } = {},
+  { limit = 100, enabled, fresh = false, poll = false }: Omit<ReadOptions, 'keep'> & { limit?: number } = {},
 ): Pages<Item> {
   const client = useQueryClient()
   const queryKey = [list.id, given, 'pages']
   const query = useInfiniteQuery({
     queryKey,
     queryFn: ({ pageParam, signal }) => list({ ...given, query: { ...given.query, limit, cursor: pageParam } }, signal),
+    enabled,
     initialPageParam: '',
     getNextPageParam: (page) => page.next_cursor,
     ...(fresh && { gcTime: 0 }),
@@ -69,11 +70,13 @@ export function usePages<Given extends { query?: object }, Item>(
 
 /** A change, after which the named operations are read again. */
 export function useChange<Input, Result>(change: (input: Input) => Promise<Result>, ...outdated: { id: string }[]): UseMutationResult<Result, Error, Input> {
+  return useMutation({ mutationFn: change, onSuccess: useOutdate(...outdated) })
+}
+
+/** Gives a way to have the named operations read again. */
+export function useOutdate(...operations: { id: string }[]): () => void {
   const client = useQueryClient()
-  return useMutation({
-    mutationFn: change,
-    onSuccess: () => outdated.forEach(({ id }) => void client.invalidateQueries({ queryKey: [id] })),
-  })
+  return () => operations.forEach(({ id }) => void client.invalidateQueries({ queryKey: [id] }))
 }
 
 /** Lets a cheap, unaudited poll decide when an audited read is worth repeating. */

@@ -15,7 +15,8 @@ export const decimal = (n: Maybe): string => (n == null ? none : cents.format(n)
 export const percent = (share: Maybe): string => (share == null || !Number.isFinite(share) ? none : `${(share < 0.1 ? twoDigits : threeDigits).format(share * 100)}%`)
 export const plural = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`
 export const tokens = (usage: Schema<'Usage'> | null): number => (usage ? Number(usage.input_tokens) + Number(usage.output_tokens) : 0)
-export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.')
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
+export const sentence = (text: string): string => capital(text) + (/[.?!]$/.test(text) ? '' : '.')
 export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items)
 
 export function money(usd: Maybe): string {

@@ -49,3 +49,15 @@ export const pretty = (value: unknown): string => JSON.stringify(value ?? null, 
 
 /** A value on one line, with a string as itself. */
 export const oneLine = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null))
+
+/** A document as it was typed, so that the daemon says what is wrong with it. */
+export const jsonText = (text: string): Blob => new Blob([text], { type: 'application/json' })
+
+/** What a person typed into a field that takes JSON, and may be left empty. */
+export function typedJson(text: string, what: string): unknown {
+  try {
+    return text.trim() === '' ? undefined : parseJson(text)
+  } catch (cause) {
+    throw new Error(`${what} is not JSON: ${(cause as Error).message}`)
+  }
+}

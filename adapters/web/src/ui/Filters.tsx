@@ -2,6 +2,7 @@ import { ListFilter, Search as SearchIcon, X } from 'lucide-react'
 import { useId, useState, type ReactNode } from 'react'
 import { api } from '../api'
 import { useChange, useRead } from '../api/hooks'
+import { capital } from '../lib/format'
 import { iso, usePeriod } from '../lib/period'
 import { useView, type Search } from '../lib/search'
 import { visible } from '../lib/visible'
@@ -20,7 +21,7 @@ export interface Filter {
 }
 
 /** The row above a list: a search box, the page's own controls, and a form for the rarer filters. All of it lives in the URL. */
-export function Filters({ search, filters, children }: { search?: string; filters: readonly Filter[]; children?: ReactNode }): ReactNode {
+export function Filters({ search, filters, timeless, children }: { search?: string; filters: readonly Filter[]; timeless?: boolean; children?: ReactNode }): ReactNode {
   const [view, setView] = useView()
   const [open, setOpen] = useState(false)
   const active = filters.filter(({ name }) => view[name])
@@ -36,7 +37,7 @@ export function Filters({ search, filters, children }: { search?: string; filter
         <button aria-expanded={open} onClick={() => setOpen(!open)}><ListFilter aria-hidden />Filters</button>
         {children}
       </div>
-      {open && <FilterForm key={JSON.stringify(view)} filters={filters} onDone={() => setOpen(false)} />}
+      {open && <FilterForm key={JSON.stringify(view)} filters={filters} timeless={timeless} onDone={() => setOpen(false)} />}
       {active.length > 0 && (
         <ul className="row chips" aria-label="Filters in force">
           {active.map(({ name, label }) => (
@@ -65,7 +66,7 @@ function localInput(moment?: string): string | undefined {
   return at.getTime() ? iso(at.getTime() - at.getTimezoneOffset() * 60_000).slice(0, 16) : undefined
 }
 
-function FilterForm({ filters, onDone }: { filters: readonly Filter[]; onDone: () => void }): ReactNode {
+function FilterForm({ filters, timeless, onDone }: { filters: readonly Filter[]; timeless?: boolean; onDone: () => void }): ReactNode {
   const [view, setView] = useView()
   const apply = useChange(async ({ from, to, ...fields }: Search) => {
     for (const { name, personal } of filters) {
@@ -77,8 +78,7 @@ function FilterForm({ filters, onDone }: { filters: readonly Filter[]; onDone: (
   return (
     <Form className="card filter-form" onSubmit={(fields) => apply.mutate(fields)}>
       {filters.map((filter) => <FilterField key={filter.name} filter={filter} value={view[filter.name]} />)}
-      <Field label="From"><input type="datetime-local" name="from" max="2261-01-01T00:00" defaultValue={localInput(view.from)} /></Field>
-      <Field label="To"><input type="datetime-local" name="to" max="2261-01-01T00:00" defaultValue={localInput(view.to)} /></Field>
+      {!timeless && ['from', 'to'].map((name) => <Field key={name} label={capital(name)}><input type="datetime-local" name={name} max="2261-01-01T00:00" defaultValue={localInput(view[name])} /></Field>)}
       <footer>
         <Problem error={apply.error} />
         <button className="primary">Apply</button>

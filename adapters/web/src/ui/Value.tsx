@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react'
-import { isObject, oneLine } from '../lib/json'
+import { isEmpty, isObject, oneLine } from '../lib/json'
 import { Json } from './Json'
 import { LongText, Text } from './Text'
 
@@ -23,4 +23,9 @@ export function Value({ value, limit = 1200, depth = 0 }: { value: unknown; limi
       ))}
     </dl>
   )
+}
+
+/** A value under a heading, or nothing if it is empty. */
+export function Labelled({ title, value }: { title: string; value: unknown }): ReactNode {
+  return !isEmpty(value) && <section className="stack tight"><h3 className="muted">{title}</h3><div className="well"><Value value={value} /></div></section>
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { api } from '../../api'
 import { useChange } from '../../api/hooks'
-import { pretty } from '../../lib/json'
+import { jsonText, pretty } from '../../lib/json'
 import { Field, Form } from '../../ui/Dialog'
 import { Json } from '../../ui/Json'
 import { Card } from '../../ui/Page'
@@ -10,8 +10,7 @@ import { Problem } from '../../ui/States'
 const example = pretty({ question: 'Where is my order?', user_id: 'customer-7731', email: 'someone@example.com', headers: { authorization: 'Bearer abc123' } })
 
 export function Trial(): ReactNode {
-  // The text goes as it was typed, so that the daemon says what is wrong with it.
-  const trial = useChange((text: string) => api.previewRedaction({ body: new Blob([text], { type: 'application/json' }) }))
+  const trial = useChange((text: string) => api.previewRedaction({ body: jsonText(text) }))
   return (
     <Card title="Try a document">
       <Form onSubmit={({ document = '' }) => trial.mutate(document)}>

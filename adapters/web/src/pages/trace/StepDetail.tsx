@@ -1,11 +1,9 @@
 import { Braces, CircleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Span } from '../../api'
-import { entriesIn } from '../../conversation/entries'
-import { messagesIn } from '../../conversation/messages'
-import { Thread } from '../../conversation/Thread'
+import { Payload } from '../../conversation/Payload'
 import { count, date, duration, money } from '../../lib/format'
-import { isEmpty, pretty, unwrap } from '../../lib/json'
+import { isEmpty, pretty } from '../../lib/json'
 import { useView } from '../../lib/search'
 import { errorText, kindOf } from '../../lib/spans'
 import { ViewToggle } from '../../ui/Controls'
@@ -13,7 +11,6 @@ import { Json } from '../../ui/Json'
 import { Badge, CopyButton, Time, TraceLink } from '../../ui/Labels'
 import { Facts } from '../../ui/Page'
 import { LongText, Text } from '../../ui/Text'
-import { Value } from '../../ui/Value'
 
 export function StepDetail({ span }: { span: Span }): ReactNode {
   const [{ json }] = useView()
@@ -62,16 +59,5 @@ function Readable({ span }: { span: Span }): ReactNode {
       {span.links.length > 0 && <p className="row"><b>Linked to</b>{span.links.map((link, i) => <TraceLink key={i} id={link.trace_id} span={link.span_id} />)}</p>}
       {!isEmpty(span.attributes) && <details><summary><b>Attributes</b></summary><div className="well"><Json value={span.attributes} /></div></details>}
     </>
-  )
-}
-
-function Payload({ title, value }: { title: string; value: unknown }): ReactNode {
-  if (isEmpty(value)) return null
-  const entries = entriesIn(messagesIn(value) ?? [])
-  return (
-    <section className="stack tight">
-      <h3 className="muted">{title}</h3>
-      {entries.length > 0 ? <Thread entries={entries} /> : <div className="well"><Value value={unwrap(value)} /></div>}
-    </section>
   )
 }
