@@ -1,5 +1,7 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient, type UseMutationResult, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect, useMemo, useRef } from 'react'
+import { api } from '.'
+import { useView } from '../lib/search'
 import type { Operation } from './operation'
 
 interface ReadOptions {
@@ -36,11 +38,11 @@ export interface Pages<Item> {
   restart: () => void
 }
 
-export function usePages<Given extends { query?: object }, Item>(
-  list: Operation<Given, { items: Item[]; next_cursor: string | null }>,
+export function usePages<Given extends { query?: object }, Page extends { items: unknown[]; next_cursor: string | null }>(
+  list: Operation<Given, Page>,
   given: NoInfer<Given>,
   { limit = 100, enabled, fresh = false, poll = false }: Omit<ReadOptions, 'keep'> & { limit?: number } = {},
-): Pages<Item> {
+): Pages<Page['items'][number]> & { first?: Page } {
   const client = useQueryClient()
   const queryKey = [list.id, given, 'pages']
   const query = useInfiniteQuery({
@@ -55,6 +57,7 @@ export function usePages<Given extends { query?: object }, Item>(
   })
   return {
     items: useMemo(() => query.data?.pages.flatMap((page) => page.items) ?? [], [query.data]),
+    first: query.data?.pages[0],
     isPending: query.isPending,
     error: query.error,
     hasMore: query.hasNextPage,
@@ -66,6 +69,12 @@ export function usePages<Given extends { query?: object }, Item>(
       void query.refetch()
     },
   }
+}
+
+export function useProject(): string | undefined {
+  const [{ project }] = useView()
+  const home = useRead(api.getCapabilities, {}).data?.default_project
+  return project ?? home
 }
 
 /** A change, after which the named operations are read again. */

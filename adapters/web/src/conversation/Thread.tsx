@@ -72,7 +72,8 @@ function Said({ piece, role }: { piece: Piece; role: string }): ReactNode {
 
 function Tool({ use: { name, given, told, span } }: { use: ToolUse }): ReactNode {
   const failed = span?.status === 'error'
-  const result = told ? told.value : unwrap(span?.output)
+  // Mastra records a stand-in for what the model was told.
+  const result = told && told.value !== `[tool-result: ${name}]` ? told.value : unwrap(span?.output)
   const [, Icon] = kindOf(span?.type ?? 'tool_call')
   return (
     <div className={`tool ${failed ? 'failed' : ''}`}>

@@ -13,6 +13,7 @@ export const count = (n: Maybe): string => (n == null ? none : whole.format(n))
 export const compact = (n: Maybe): string => (n == null ? none : short.format(n))
 export const decimal = (n: Maybe): string => (n == null ? none : cents.format(n))
 export const percent = (share: Maybe): string => (share == null || !Number.isFinite(share) ? none : `${(share < 0.1 ? twoDigits : threeDigits).format(share * 100)}%`)
+export const signed = (n: number, format: (size: number) => string): string => (n < 0 ? '−' : n > 0 ? '+' : '') + format(Math.abs(n))
 export const plural = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`
 export const tokens = (usage: Schema<'Usage'> | null): number => (usage ? Number(usage.input_tokens) + Number(usage.output_tokens) : 0)
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)

@@ -1,5 +1,5 @@
 import { Link, useNavigate, type LinkProps } from '@tanstack/react-router'
-import { Activity, ChartColumn, ClipboardList, KeyRound, ListTree, Menu, MessagesSquare, Plug, ScrollText, ShieldCheck, Users, type LucideIcon } from 'lucide-react'
+import { Activity, BellRing, ChartColumn, CirclePlay, ClipboardList, Database, FlaskConical, Gauge, KeyRound, ListTree, Menu, MessagesSquare, Plug, ScrollText, Shapes, ShieldCheck, Users, Workflow, type LucideIcon } from 'lucide-react'
 import { useState, useSyncExternalStore, type ReactNode } from 'react'
 import { api, type Schema } from '../api'
 import { useRead } from '../api/hooks'
@@ -16,6 +16,17 @@ const sections: Record<string, [LinkProps['to'], string, LucideIcon][]> = {
     ['/users', 'Users', Users],
     ['/logs', 'Logs', ScrollText],
     ['/series', 'Metrics', Activity],
+  ],
+  Improve: [
+    ['/datasets', 'Datasets', Database],
+    ['/experiments', 'Experiments', FlaskConical],
+    ['/scoring', 'Scoring', Gauge],
+    ['/monitors', 'Monitors', BellRing],
+    ['/themes', 'Themes', Shapes],
+  ],
+  Execute: [
+    ['/runs', 'Runs', CirclePlay],
+    ['/workflows', 'Workflows', Workflow],
   ],
   Govern: [
     ['/privacy', 'Privacy', ShieldCheck],

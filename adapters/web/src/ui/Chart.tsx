@@ -25,12 +25,13 @@ interface ChartProps {
 export function Chart({ title, drawing, onPick, hint = 'Click for these traces', className }: ChartProps): ReactNode {
   const { times, step, series, format, kind } = drawing
   const canvas = useRef<HTMLDivElement>(null)
+  const pointed = useRef<number | null>(null)
   const [index, setIndex] = useState<number | null>(null)
   const dark = useSyncExternalStore(watchScheme, () => darkScheme.matches)
   useEffect(() => {
     const into = canvas.current
     if (!into) return
-    const plot = draw(into, drawing, setIndex)
+    const plot = draw(into, drawing, (under) => setIndex((pointed.current = under)))
     const resizing = new ResizeObserver(() => plot.setSize({ width: into.clientWidth, height: into.clientHeight }))
     resizing.observe(into)
     return () => {
@@ -71,7 +72,7 @@ export function Chart({ title, drawing, onPick, hint = 'Click for these traces',
         onKeyDown={onKeyDown}
         onFocus={() => setIndex((now) => now ?? last)}
         onBlur={() => setIndex(null)}
-        onClick={() => index !== null && onPick?.(start)}
+        onClick={() => pointed.current !== null && onPick?.(times[pointed.current] ?? 0)}
       >
         <div ref={canvas} className="canvas" />
         {index !== null && (

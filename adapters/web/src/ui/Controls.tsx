@@ -1,3 +1,4 @@
+import { RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { date } from '../lib/format'
 import { ranges } from '../lib/period'
@@ -23,6 +24,11 @@ export function ViewSelect({ name, label, choices }: { name: string; label: stri
 export function ViewToggle({ name, title, children }: { name: string; title?: string; children: ReactNode }): ReactNode {
   const [view, setView] = useView()
   return <button aria-pressed={Boolean(view[name])} title={title} onClick={() => setView({ [name]: view[name] ? undefined : '1' }, { replace: true })}>{children}</button>
+}
+
+/** For a page that cannot poll, because each read of it is audited. */
+export function RefreshButton({ onClick }: { onClick: () => void }): ReactNode {
+  return <button aria-label="Read again" title="Read again" onClick={onClick}><RefreshCw aria-hidden /></button>
 }
 
 /** With no fallback, the default is all time. */

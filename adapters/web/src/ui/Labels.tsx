@@ -22,9 +22,9 @@ export function UserLink({ id }: { id: string | null | undefined }): ReactNode {
 
 export const shortUser = (id: string): string => (/^sha256:[0-9a-f]{24}$/.test(id) ? id.slice(7, 17) : id)
 
-export function TraceLink({ id, span, children }: { id: string | null | undefined; span?: string | null; children?: ReactNode }): ReactNode {
+export function TraceLink({ id, span, project, children }: { id: string | null | undefined; span?: string | null; project?: string | null; children?: ReactNode }): ReactNode {
   return id && (
-    <Link className={children ? undefined : 'id'} to="/traces/$id" params={{ id }} search={{ span: span ?? undefined }}>
+    <Link className={children ? undefined : 'id'} to="/traces/$id" params={{ id }} search={{ span: span ?? undefined, ...(project && { project }) }}>
       {children ?? <Text>{id.slice(0, 8)}</Text>}
     </Link>
   )

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import { CircleAlert, Inbox } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Pages } from '../api/hooks'
 import { sentence } from '../lib/format'
 import { Text } from './Text'
 
@@ -35,6 +36,12 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
 /** Why a change did not go through, beside the control that asked for it. */
 export function Problem({ error }: { error: Error | null | undefined }): ReactNode {
   return error && <p className="notice bad" role="alert"><span><Text>{sentence(error.message)}</Text></span></p>
+}
+
+/** A list that is no table, and grows on request. */
+export function Paged<Item>({ pages, children }: { pages: Pages<Item>; children: (items: Item[]) => ReactNode }): ReactNode {
+  if (pages.error) return <Failure error={pages.error} retry={pages.retry} />
+  return pages.isPending ? <Loading /> : <div className="stack">{children(pages.items)}{pages.hasMore && <button disabled={pages.isFetching} onClick={pages.loadMore}>Show more</button>}</div>
 }
 
 export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }): ReactNode {

@@ -18,15 +18,15 @@ const classesOf = <Row,>({ numeric, from, wrap }: Column<Row>) => [numeric && 'n
 export function Head<Row>({ columns }: { columns: Column<Row>[] }): ReactNode {
   return (
     <thead>
-      <tr>{columns.map((column) => <th key={column.header} scope="col" className={classesOf(column)} style={{ width: column.width }}>{column.header}</th>)}</tr>
+      <tr>{columns.map((column, i) => <th key={i} scope="col" className={classesOf(column)} style={{ width: column.width }}><Text>{column.header}</Text></th>)}</tr>
     </thead>
   )
 }
 
 export function Cells<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
-  return columns.map((column) => {
+  return columns.map((column, i) => {
     const content = column.cell(row)
-    return <td key={column.header} className={classesOf(column)}>{typeof content === 'string' ? <Text>{content}</Text> : content}</td>
+    return <td key={i} className={classesOf(column)}>{typeof content === 'string' ? <Text>{content}</Text> : content}</td>
   })
 }
 

@@ -14,9 +14,9 @@ test('every captured framework reads as the same conversation', async ({ page, s
       await page.goto(`${daemon.url}/traces/${known.trace_id}`)
       const thread = page.getByRole('tabpanel')
       await expect(thread.locator('.turn:not(.system) header > b')).toHaveText(['User', 'Assistant', 'Assistant'])
-      await expect(thread.locator('.turn:not(.system) .parts')).toHaveText([known.question, /lookup_order.*Given.*order_id.*A-1042.*Returned.*Tuesday/, known.answer])
+      await expect(thread.locator('.turn:not(.system) .parts')).toHaveText([known.question, /lookup_order.*Given.*order_id.*A-1042.*Returned.*Tuesday/, known.answer ?? /Tuesday/])
       await expect(thread).not.toContainText(/[{}]/)
-      await expect(thread.locator('.tool').getByRole('link')).toHaveCount(known.tool_calls)
+      await expect(thread.locator('.tool').getByRole('link')).toHaveCount(known.tool_calls ?? 0)
     })
   }
 })

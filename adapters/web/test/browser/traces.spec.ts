@@ -123,7 +123,7 @@ test('feedback is stored on the trace, its logs are shown, and it can be downloa
 
   expect(JSON.parse(await downloadOf(page.getByRole('button', { name: 'Download as JSON' }))).spans).toHaveLength(1)
   await page.getByRole('button', { name: 'Delete this trace' }).click()
-  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete', exact: true }).click()
   await expect(page.getByText('No traces yet')).toBeVisible()
 })
 

@@ -25,7 +25,8 @@ test('markup and hidden characters stay inert and visible on every page', async 
     await settled(page)
     await expect(page.locator('main'), path).toContainText(shown)
     await expect(page.locator('main').locator('script, img'), path).toHaveCount(0)
-    expect(await page.content(), path).not.toMatch(/[\u202E\u200B]/)
+    // An option's value is never drawn, and must stay as it was stored.
+    expect((await page.content()).replace(/<option value="[^"]*"/g, ''), path).not.toMatch(/[\u202E\u200B]/)
   }
 })
 

@@ -1,3 +1,5 @@
+import { quoted } from '../../lib/shell'
+
 interface Target {
   endpoint: string
   project?: string
@@ -10,15 +12,61 @@ interface Recipe {
   steps: [name: string, code: string][]
 }
 
-/** A project's name comes from the URL, and these lines are pasted into a shell. */
-const quoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`
 const lines = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join('\n')
 const hex = (bytes: number) => Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, '0')).join('')
 const example = { trace: hex(16), span: hex(8), at: new Date().toISOString() }
 
+const sdks = [
+  {
+    label: 'Python',
+    install: 'pip install "$MCPD/sdk/python"',
+    program: `import mcpd
+
+mcpd.init()
+with mcpd.agent("hello", input="Where is my order?") as run:
+    run.set(output="It arrives on Tuesday.")`,
+  },
+  {
+    label: 'TypeScript',
+    install: 'npm ci --prefix "$MCPD/sdk/typescript"\nnpm install --install-links "$MCPD/sdk/typescript"',
+    program: `import * as mcpd from "mcpd";
+
+mcpd.init();
+mcpd.agent("hello", { input: "Where is my order?" }, () => "It arrives on Tuesday.");`,
+  },
+  {
+    label: 'Go',
+    install: 'go mod edit -replace "github.com/mcpd/mcpd/sdk/go=$MCPD/sdk/go"\ngo get github.com/mcpd/mcpd/sdk/go',
+    program: `package main
+
+import (
+	"context"
+	"log"
+
+	mcpd "github.com/mcpd/mcpd/sdk/go"
+)
+
+func main() {
+	if err := mcpd.Init(mcpd.Settings{}); err != nil {
+		log.Fatal(err)
+	}
+	defer mcpd.Shutdown(context.Background())
+
+	_, run := mcpd.Agent(context.Background(), "hello", mcpd.Fields{Input: "Where is my order?"})
+	run.End("It arrives on Tuesday.", nil)
+}`,
+  },
+]
+
 export function snippetsFor({ endpoint, project, keyed }: Target): Recipe[] {
   const headers = [project && `x-mcpd-project=${encodeURIComponent(project)}`, keyed && 'x-mcpd-key=YOUR_INGEST_KEY'].filter(Boolean).join(',')
+  const settings = lines(`export MCPD_ENDPOINT=${endpoint}`, project && `export MCPD_PROJECT=${quoted(project)}`, keyed && 'export MCPD_API_KEY=YOUR_INGEST_KEY')
   return [
+    ...sdks.map(({ label, install, program }): Recipe => ({
+      label,
+      about: 'Install the SDK from a clone of mcpd, here called $MCPD, and run these lines.',
+      steps: [['set-up', lines(settings, install)], ['program', program]],
+    })),
     {
       label: 'curl',
       about: 'One model call, by hand. Its API key is redacted, and its user becomes a digest.',

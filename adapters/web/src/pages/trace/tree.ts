@@ -15,11 +15,11 @@ export interface Step {
 
 /** Spans in reading order. One whose parent is missing, or is its own descendant, starts a tree. */
 export function stepsOf(spans: Span[]): Step[] {
-  const ids = new Set(spans.map((span) => span.span_id))
-  const children = Map.groupBy(spans, (span) => span.parent_span_id)
+  const children = new Map(spans.map((span): [string | null, Span[]] => [span.span_id, []]))
+  for (const span of spans) children.get(span.parent_span_id)?.push(span)
   const placed = new Set<Span>()
   const steps: Step[] = []
-  for (const root of [...spans.filter((span) => !ids.has(span.parent_span_id ?? '')), ...spans]) {
+  for (const root of [...spans.filter((span) => !children.has(span.parent_span_id)), ...spans]) {
     const waiting: [Span, Step?][] = [[root]]
     for (let next = waiting.pop(); next; next = waiting.pop()) {
       const [span, parent] = next
