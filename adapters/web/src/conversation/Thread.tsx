@@ -3,7 +3,7 @@ import { Bot, CircleAlert, Settings2, User, Wrench, type LucideIcon } from 'luci
 import { useState, type ReactNode } from 'react'
 import type { Span } from '../api'
 import { compact, duration, money, plural, tokens } from '../lib/format'
-import { isEmpty, unwrap } from '../lib/json'
+import { isEmpty, isObject, unwrap } from '../lib/json'
 import { errorText, kindOf } from '../lib/spans'
 import { Markdown } from '../ui/Markdown'
 import { Empty } from '../ui/States'
@@ -72,8 +72,9 @@ function Said({ piece, role }: { piece: Piece; role: string }): ReactNode {
 
 function Tool({ use: { name, given, told, span } }: { use: ToolUse }): ReactNode {
   const failed = span?.status === 'error'
-  // Mastra records a stand-in for what the model was told.
-  const result = told && told.value !== `[tool-result: ${name}]` ? told.value : unwrap(span?.output)
+  // Some frameworks record what the model was told as a Python repr or a stand-in, while the tool's own span has the fields.
+  const output = unwrap(span?.output)
+  const result = !told || (!failed && typeof told.value === 'string' && isObject(output)) ? output : told.value
   const [, Icon] = kindOf(span?.type ?? 'tool_call')
   return (
     <div className={`tool ${failed ? 'failed' : ''}`}>

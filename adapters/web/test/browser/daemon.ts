@@ -42,7 +42,7 @@ export async function startDaemon(...args: string[]) {
 
 export type Daemon = Awaited<ReturnType<typeof startDaemon>>
 
-export const traceId = (n: number) => n.toString(16).padStart(32, 'a')
+export const traceId = (n: number) => `a${n.toString(16).padStart(31, '0')}`
 export const spanId = (n: number) => n.toString(16).padStart(16, '0')
 export const minutesAgo = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString()
 export const said = (role: string, content: string) => ({ role, parts: [{ type: 'text', content }] })
