@@ -19,7 +19,7 @@ export function Capture({ trace_id }: { trace_id: string }): ReactNode {
   return (
     <>
       {captured && <Link className="button" to="/datasets/$id" params={{ id: captured }}><Check className="good" aria-hidden />Added: open the dataset</Link>}
-      <DialogButton label="Add to a dataset" icon={DatabaseZap} title="Make a case of this trace" action="Add" outdates={readsOfCases} change={capture} onDone={(item) => setCaptured(item.dataset_id)}>
+      <DialogButton label="To dataset" icon={DatabaseZap} title="Make a case of this trace" action="Add" outdates={readsOfCases} change={capture} onDone={(item) => setCaptured(item.dataset_id)}>
         <DatasetName />
         {span && <Field label="What to take"><select name="span_id"><Options choices={[['', 'The trace’s question and answer'], [span, 'The chosen step’s input and output']]} /></select></Field>}
         <Field label="Expected output" hint="Leave it empty to expect the answer that was given. Erasing the person empties the case."><textarea name="expected" className="prose" rows={3} /></Field>

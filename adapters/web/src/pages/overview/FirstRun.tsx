@@ -31,7 +31,7 @@ export default function FirstRun(): ReactNode {
     ),
   }))
   return (
-    <Page className="narrow" title={id ? 'Send traces' : 'Send your first trace'} about="Secrets are redacted before anything is written, and nothing leaves this daemon.">
+    <Page className="narrow" title={id ? 'Send traces' : 'Send your first trace'} about="Send with an mcpd SDK, with OpenTelemetry, or by hand.">
       {latest.error ? (
         <Failure error={latest.error} retry={() => void latest.refetch()} />
       ) : (

@@ -20,8 +20,8 @@ const labelsOf = (point: Point) => Object.entries(isObject(point.labels) ? point
 const columns: Column<Point>[] = [
   { header: 'Time', width: 140, cell: (point) => <Time at={point.timestamp} /> },
   { header: 'Labels', from: 'tablet', cell: (point) => labelsOf(point).map(([name, value]) => `${name}=${oneLine(value)}`).join('  ·  ') },
-  { header: 'Value', numeric: true, cell: ({ histogram, value }) => (histogram ? `${compact(histogram.sum)} in ${plural(histogram.count, 'observation')}` : String(value)) },
-  { header: 'Trace', width: 86, cell: (point) => <TraceLink id={point.trace_id} span={point.span_id} /> },
+  { header: 'Value', numeric: true, wrap: true, cell: ({ histogram, value }) => (histogram ? `${compact(histogram.sum)} in ${plural(histogram.count, 'observation')}` : String(value)) },
+  { header: 'Trace', numeric: true, width: 86, cell: (point) => <TraceLink id={point.trace_id} span={point.span_id} /> },
 ]
 
 export default function Metrics(): ReactNode {
