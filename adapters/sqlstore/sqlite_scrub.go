@@ -4,6 +4,8 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/uptrace/bun"
+
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/fault"
 )
@@ -19,13 +21,19 @@ func (f sqliteFile) scrub(ctx context.Context, db *database) (erasure.Scrubbed, 
 		return erasure.Scrubbed{}, err
 	}
 	defer conn.Close()
+	err = f.rewrite(ctx, conn, "INSERT INTO chunk_words (chunk_words) VALUES ('optimize')", "INSERT INTO log_words (log_words) VALUES ('optimize')")
+	if err != nil {
+		return erasure.Scrubbed{}, err
+	}
+	return erasure.Scrubbed{Complete: true, Note: "No removed byte is left in the database file, its write-ahead log or its search index. " +
+		"The file system's free blocks, snapshots and backups are out of mcpd's reach."}, nil
+}
+
+// rewrite runs some statements, copies the file over itself, and empties its write-ahead log.
+func (f sqliteFile) rewrite(ctx context.Context, conn bun.Conn, first ...string) error {
 	// The copy that VACUUM makes holds prompts, so it belongs on the data's own volume.
-	_, err = conn.ExecContext(ctx, "PRAGMA temp_store_directory = ?", filepath.Dir(f.path))
-	for _, step := range []string{
-		"INSERT INTO chunk_words (chunk_words) VALUES ('optimize')",
-		"INSERT INTO log_words (log_words) VALUES ('optimize')",
-		"VACUUM",
-	} {
+	_, err := conn.ExecContext(ctx, "PRAGMA temp_store_directory = ?", filepath.Dir(f.path))
+	for _, step := range append(first, "VACUUM") {
 		if err == nil {
 			_, err = conn.ExecContext(ctx, step)
 		}
@@ -37,10 +45,9 @@ func (f sqliteFile) scrub(ctx context.Context, db *database) (erasure.Scrubbed, 
 	}
 	switch {
 	case err != nil:
-		return erasure.Scrubbed{}, fault.Busy("the store could not be rewritten, which needs free space of twice its size", err)
+		return fault.Busy("the store could not be rewritten, which needs free space of twice its size", err)
 	case busy:
-		return erasure.Scrubbed{}, fault.Busy("another reader, such as a backup, still holds the old pages", nil)
+		return fault.Busy("another reader, such as a backup, still holds the old pages", nil)
 	}
-	return erasure.Scrubbed{Complete: true, Note: "No removed byte is left in the database file, its write-ahead log or its search index. " +
-		"The file system's free blocks, snapshots and backups are out of mcpd's reach."}, nil
+	return nil
 }

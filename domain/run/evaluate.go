@@ -1,0 +1,140 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcpd/mcpd/domain/expression"
+	"github.com/mcpd/mcpd/domain/value"
+	"github.com/mcpd/mcpd/domain/workflow"
+)
+
+// evaluate notes on the step what the expression read and gave. A nil step stands for the workflow's output.
+func (m *machine) evaluate(r *openRun, s *openStep, field string, e *expression.Expression) (value.Value, *Failure) {
+	values := map[string]value.Value{}
+	for _, path := range e.Reads {
+		if name := path[0]; values[name] == nil {
+			values[name] = m.variable(r, s, field, name, e)
+		}
+	}
+	result, cost, err := e.Eval(values)
+	if m.spent += cost / operationsPerUnit; s != nil {
+		s.note(field, e, values, result)
+	}
+	if err != nil {
+		return nil, badExpression(field, e, err.Error())
+	}
+	return result, nil
+}
+
+func badExpression(field string, e *expression.Expression, cause string) *Failure {
+	return &Failure{Code: BadExpression, Message: cut(fmt.Sprintf("%s (%s): %s", field, cut(e.Text, 200), cause), 1000)}
+}
+
+func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expression.Expression) value.Value {
+	switch name {
+	case expression.Input:
+		return m.read(r, r.Input)
+	case expression.State:
+		return m.read(r, r.State)
+	case expression.Item:
+		holder := m.around(s, s.def.Map())
+		items, _ := m.read(r, holder.Input).(value.Array)
+		return items[s.at[len(holder.at)]]
+	case expression.Index:
+		if field == "while" {
+			return value.Int(int64(s.Done))
+		}
+		return value.Int(int64(s.at[len(s.at)-1]))
+	case expression.Error:
+		f := m.around(s, s.def.Handled()).Error
+		return value.Object{{Key: "code", Value: value.String(f.Code)}, {Key: "message", Value: value.String(f.Message)}, {Key: "step", Value: value.String(f.Step)}}
+	}
+	var def *workflow.Step
+	var at position
+	if s != nil {
+		def, at = s.def, s.at
+	}
+	outputs, _ := m.outputs(r, at, slices.DeleteFunc(r.workflow.Visible(def), func(target *workflow.Step) bool {
+		return !slices.ContainsFunc(e.Reads, func(p expression.Path) bool { return p[0] == expression.Steps && (len(p) == 1 || p[1] == target.ID) })
+	}))
+	return outputs
+}
+
+// outputs gives, by id, those of the targets that have succeeded as seen from a position, and their size.
+func (m *machine) outputs(r *openRun, at position, targets []*workflow.Step) (outputs value.Object, size int) {
+	var keys []string
+	for _, target := range targets {
+		if anchor := target.Anchor(); anchor == len(target.Repeaters) {
+			keys = append(keys, at.key(target))
+		} else if loop := m.step(r, at.key(target.Repeaters[anchor])); loop != nil && loop.Latest[target.ID] != "" {
+			keys = append(keys, loop.Latest[target.ID])
+		}
+	}
+	outputs = value.Object{}
+	for _, s := range m.load(r, keys...) {
+		if s != nil && s.Status == Succeeded {
+			outputs, size = append(outputs, value.Member{Key: s.ID(), Value: m.read(r, s.Output)}), size+s.Output.Bytes()
+		}
+	}
+	return outputs, size
+}
+
+// publish makes a step that has succeeded the one that its id stands for in the loops around it.
+func (m *machine) publish(s *openStep) {
+	if anchor := s.def.Anchor(); anchor < len(s.def.Repeaters) {
+		loop := m.around(s, s.def.Repeaters[anchor])
+		m.touch(loop)
+		loop.Latest = with(loop.Latest, s.ID(), s.Key)
+	}
+}
+
+func (m *machine) holds(s *openStep, field string, e *expression.Expression) (bool, *Failure) {
+	result, failure := m.evaluate(s.run, s, field, e)
+	truth, ok := result.(value.Bool)
+	if failure == nil && !ok {
+		failure = badExpression(field, e, "it must give true or false, and gave "+describe(result))
+	}
+	return bool(truth), failure
+}
+
+// takeInput sets the input of a task or a child.
+func (m *machine) takeInput(s *openStep) *Failure {
+	if s.def.Input == nil {
+		s.Input = s.run.Input
+		return nil
+	}
+	input, failure := m.evaluate(s.run, s, "input", s.def.Input)
+	if failure == nil {
+		s.Input, failure = m.keep(s.run, "the step's input", input)
+	}
+	return failure
+}
+
+func (s *openStep) note(field string, e *expression.Expression, values map[string]value.Value, result value.Value) {
+	const mostPaths = 8
+	readings := slices.DeleteFunc(slices.Clone(s.Readings), func(r Reading) bool { return r.Field == field })
+	for _, path := range e.Reads[:min(len(e.Reads), mostPaths)] {
+		if text := path.String(); text != e.Text || result == nil {
+			readings = append(readings, Reading{field, text, describe(value.At(values[path[0]], path[1:]...))})
+		}
+	}
+	if result != nil {
+		readings = append(readings, Reading{field, cut(e.Text, 200), describe(result)})
+	}
+	s.Readings = readings
+}
+
+func describe(v value.Value) string {
+	switch v := v.(type) {
+	case nil:
+		return "missing"
+	case value.Array:
+		return fmt.Sprintf("a list of %d", len(v))
+	case value.Object:
+		return "an object"
+	case value.String:
+		return string(value.AppendString(nil, cut(string(v), 100)))
+	}
+	return cut(string(value.Append(nil, v)), 100)
+}
