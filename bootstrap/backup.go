@@ -21,10 +21,15 @@ type backupCommand struct {
 
 	PostgresURL   string `json:"postgres_url" name:"postgres-url" hidden:""`
 	ClickHouseURL string `json:"clickhouse_url" name:"clickhouse-url" hidden:""`
+
+	Runs            bool   `json:"runs" hidden:""`
+	RunsPostgresURL string `json:"runs_postgres_url" name:"runs-postgres-url" hidden:""`
 }
 
 func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
-	source, err := newSource(Flags{Config: c.Config, Data: c.Data, PostgresURL: c.PostgresURL, ClickHouseURL: c.ClickHouseURL}, command)
+	source, err := newSource(Flags{
+		Config: c.Config, Data: c.Data, PostgresURL: c.PostgresURL, ClickHouseURL: c.ClickHouseURL, RunFlags: RunFlags{c.Runs, c.RunsPostgresURL},
+	}, command)
 	if err != nil {
 		return err
 	}
@@ -32,12 +37,10 @@ func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
 	if err != nil {
 		return err
 	}
-	// A file that is left from before a move must not pass for a backup of the database.
-	if flags.PostgresURL+flags.ClickHouseURL != "" {
-		return errors.New("this daemon stores in a database server, which mcpd backup cannot copy; use the server's own tools, or mcpd export --all")
+	files, err := filesToBackUp(flags)
+	if err != nil {
+		return err
 	}
-	// The audit log comes last, so that it has every erasure that the data shows.
-	files := []string{flags.Data, sqlstore.AuditPath(flags.Data)}
 	for _, file := range files {
 		if _, err := os.Stat(file); err != nil {
 			return fmt.Errorf("no store to copy (see --data): %w", err)
@@ -64,6 +67,26 @@ func (c *backupCommand) Run(ctx context.Context, command *kong.Context) error {
 		fmt.Printf("Copied %s to %s (%.1f MiB).\n", file, c.target(file), float64(sizeOf(c.target(file)))/(1<<20))
 	}
 	return syncFolder(c.Dir)
+}
+
+// filesToBackUp also says what it leaves out. A file that is left from before a move must not pass for a backup of a database.
+func filesToBackUp(flags Flags) (files []string, _ error) {
+	inServer := flags.PostgresURL+flags.ClickHouseURL != ""
+	// The runs come first, so that a span that leaves their outbox meanwhile is in one copy or in both.
+	if runs := sqlstore.RunsPath(flags.Data); flags.RunsPostgresURL != "" {
+		fmt.Println("The runs are in Postgres, and are not copied; use the server's own tools.")
+	} else if sizeOf(runs) > 0 && (flags.Runs || !inServer) {
+		files = append(files, runs)
+	}
+	switch {
+	case !inServer:
+		// The audit log comes last, so that it has every erasure that the data shows.
+		return append(files, flags.Data, sqlstore.AuditPath(flags.Data)), nil
+	case len(files) == 0:
+		return nil, errors.New("this daemon stores in a database server, which mcpd backup cannot copy; use the server's own tools, or mcpd export --all")
+	}
+	fmt.Println("Only the runs are copied. The traces are in a database server; use its own tools, or mcpd export --all.")
+	return files, nil
 }
 
 // syncFolder keeps a power cut from undoing a rename.

@@ -36,7 +36,8 @@ func (c *demoCommand) Run(ctx context.Context, command *kong.Context) (err error
 	flags := &source.flags
 	flags.Data, flags.PostgresURL, flags.ClickHouseURL, flags.ClickHouseCluster = filepath.Join(folder, "mcpd.db"), "", "", ""
 	flags.ForwardURL, flags.ForwardHeader = "", nil
-	for _, key := range []string{"data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
+	flags.RunFlags = RunFlags{Runs: true}
+	for _, key := range []string{"runs", "runs_postgres_url", "data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
 		source.explicit[key] = true
 	}
 	current, err := newCurrent(source)
@@ -45,7 +46,7 @@ func (c *demoCommand) Run(ctx context.Context, command *kong.Context) (err error
 	}
 	return serve(ctx, current, strayVariables(command), fx.Invoke(func(s *Settings, uc *ingest.IngestSignals, log *zap.Logger) error {
 		return fillWithDemo(ctx, uc, s.Project, log)
-	}))
+	}), fx.Invoke(playDemoRuns))
 }
 
 func fillWithDemo(ctx context.Context, uc *ingest.IngestSignals, project string, log *zap.Logger) error {

@@ -30,6 +30,8 @@ type Flags struct {
 	RetentionDays     float64  `json:"retention_days" group:"Retention" placeholder:"DAYS" help:"Remove older signals from --project and the projects of the config file (default: keep everything)."`
 	RetentionInterval interval `json:"retention_interval" group:"Retention" default:"1h" placeholder:"TIME" help:"How often to look for them (default: ${default})."`
 
+	RunFlags `embed:"" group:"Durable runs"`
+
 	ForwardURL    string   `json:"forward_url" name:"forward-url" group:"Forwarding" placeholder:"URL" help:"Also send what was stored, as redacted, to this OTLP/HTTP endpoint."`
 	ForwardHeader []string `json:"forward_header" sep:"none" group:"Forwarding" placeholder:"'NAME: VALUE'" help:"A header for it; repeat the flag for more. The whole, or the value, may be file:PATH."`
 

@@ -77,7 +77,7 @@ func (c *current) reload(log *zap.Logger) {
 
 // awaitingRestart is the flags with the secrets that a reload leaves alone, whose files can change under the same name.
 func (s *Settings) awaitingRestart() []any {
-	return []any{s.Flags, s.storage, s.redactor.Fingerprints(), s.forwardURL, s.forwardHeader}
+	return []any{s.Flags, s.storage, s.runStorage, s.redactor.Fingerprints(), s.forwardURL, s.forwardHeader}
 }
 
 // checkReload refuses what a half-written file could do by accident.

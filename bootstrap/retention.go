@@ -50,8 +50,8 @@ func (s *Settings) describeRetention(project string) line {
 	return line{"retention", "none: everything is kept"}
 }
 
-func sweepRegularly(life fx.Lifecycle, current *current, store signalStore, log *zap.Logger) {
+func sweepRegularly(life fx.Lifecycle, current *current, store signalStore, runs runStore, log *zap.Logger) {
 	repeat(life, time.Duration(current.Load().RetentionInterval), privacy.SweepExpired{
-		Store: store, Log: log, Now: time.Now, Windows: func() map[string]time.Duration { return current.Load().retentionWindows() },
+		Store: store, Runs: runs, Log: log, Now: time.Now, Windows: func() map[string]time.Duration { return current.Load().retentionWindows() },
 	}.Run)
 }

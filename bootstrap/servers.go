@@ -35,6 +35,7 @@ type daemon struct {
 	Forwarder    forwarder
 	Ingest       *ingest.IngestSignals
 	RecordAccess *access.RecordAccess
+	Runs         httpapi.Runs
 }
 
 func newHTTPServer(d daemon) (*httpapi.Server, error) {
@@ -55,11 +56,13 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 		OpenTrace:     query.OpenTrace{Traces: d.Store, Records: d.Store},
 		PreviewTraces: query.PreviewTraces{Traces: d.Store},
 		ReadSeries:    query.ReadSeries{Records: d.Store},
-		EraseSubject:  privacy.EraseSubject{Finder: d.Store, Remover: d.Store, Catalog: d.Store, Derived: derived, Redactor: d.Settings.redactor, Now: time.Now},
+		EraseSubject:  privacy.EraseSubject{Runs: d.Runs.Store, Ledger: d.Store, Finder: d.Store, Remover: d.Store, Catalog: d.Store, Derived: derived, Redactor: d.Settings.redactor, Now: time.Now},
 		DeleteTrace:   privacy.DeleteTrace{Remover: d.Store, Catalog: d.Store, Derived: derived},
 		ExportSignals: query.ExportSignals{Traces: d.Store, Records: d.Store},
 		RecordAccess:  d.RecordAccess,
 		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
+
+		Runs: d.Runs,
 	})
 }
 

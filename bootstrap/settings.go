@@ -34,6 +34,7 @@ type Settings struct {
 	Flags
 
 	storage       storage
+	runStorage    storage
 	grpcAddress   string // "" when gRPC is off
 	certificate   *tls.Certificate
 	forwardURL    *url.URL // nil when nothing is forwarded
@@ -49,7 +50,7 @@ type Settings struct {
 // resolve's errors name the setting at fault, and never show a secret.
 func resolve(flags Flags) (*Settings, error) {
 	s := &Settings{Flags: flags}
-	for _, step := range []func() error{s.resolveNetwork, s.resolveBackend, s.checkProjects, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
+	for _, step := range []func() error{s.resolveNetwork, s.resolveBackend, s.resolveRuns, s.checkProjects, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.checkLogging} {
 		if err := step(); err != nil {
 			return nil, err
 		}

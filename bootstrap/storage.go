@@ -42,9 +42,9 @@ func (s *Settings) resolveBackend() (err error) {
 	case s.ClickHouseCluster != "" && s.ClickHouseURL == "":
 		return errors.New("--clickhouse-cluster needs --clickhouse-url")
 	case s.PostgresURL != "":
-		s.storage, err = serverStorage(postgresBackend, s.PostgresURL, "5432", "postgresql")
+		s.storage, err = serverStorage("--postgres-url", postgresBackend, s.PostgresURL, "5432", "postgresql")
 	case s.ClickHouseURL != "":
-		s.storage, err = serverStorage(clickHouseBackend, s.ClickHouseURL, "9000", "tcp")
+		s.storage, err = serverStorage("--clickhouse-url", clickHouseBackend, s.ClickHouseURL, "9000", "tcp")
 	case s.Data == "":
 		return errors.New("--data must name a file")
 	default:
@@ -54,8 +54,8 @@ func (s *Settings) resolveBackend() (err error) {
 }
 
 // serverStorage refuses a URL in which part of a password could pass for a host or a database, which errors show.
-func serverStorage(backend, setting, port, otherScheme string) (storage, error) {
-	st := storage{backend: backend, flag: "--" + backend + "-url"}
+func serverStorage(flag, backend, setting, port, otherScheme string) (storage, error) {
+	st := storage{backend: backend, flag: flag}
 	address, err := secrets.Resolve(setting)
 	if err != nil {
 		return st, fmt.Errorf("%s: %w", st.flag, err)
@@ -76,7 +76,7 @@ func (s *Settings) describeStorage() []line {
 	} else if s.ClickHouseCluster != "" {
 		place += " (cluster " + s.ClickHouseCluster + ")"
 	}
-	return []line{{"backend", s.storage.backend}, {"data", place}}
+	return []line{{"backend", s.storage.backend}, {"data", place}, s.describeRuns()}
 }
 
 type signalStore interface {

@@ -28,9 +28,10 @@ func (s *Settings) warnings() (warnings []string) {
 	case s.redactor.HasPublicKey():
 		warnings = append(warnings, "user ids are hashed under the built-in redaction key, which is public, so their digests can be guessed; set --redact-key")
 	}
-	if s.storage.backend != sqliteBackend && s.Data != defaultData {
+	if s.storage.backend != sqliteBackend && s.Data != defaultData && (!s.Runs || s.RunsPostgresURL != "") {
 		warnings = append(warnings, "--data is not used, since "+s.storage.flag+" is set")
 	}
+	warnings = append(warnings, s.runWarnings()...)
 	if s.TrustedIdentityHeader != "" && len(s.TrustedProxyCIDR) == 0 {
 		warnings = append(warnings, "--trusted-identity-header does nothing without --trusted-proxy-cidr")
 	}

@@ -22,7 +22,7 @@ func (s *Server) getCapabilities(r *request) (any, error) {
 	c, err := s.Catalog.Capabilities(r.ctx)
 	return wire.Capabilities{
 		Backend: c.Backend, Version: s.Version, DefaultProject: r.projectName,
-		FullTextSearch: true, BackgroundDeletes: c.BackgroundDeletes, PendingDeletes: c.PendingDeletes,
+		FullTextSearch: true, BackgroundDeletes: c.BackgroundDeletes, PendingDeletes: c.PendingDeletes, Runs: s.Runs.On,
 	}, err
 }
 
@@ -42,7 +42,11 @@ const probeTimeout = 5 * time.Second
 func (s *Server) getReadiness(r *request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, probeTimeout)
 	defer cancel()
-	if err := s.Catalog.Ping(ctx); err != nil {
+	err := s.Catalog.Ping(ctx)
+	if err == nil && s.Runs.On {
+		_, _, err = s.Runs.Store.DueSteps(ctx, time.Now(), 0)
+	}
+	if err != nil {
 		s.Log.Error("the store cannot be reached", zap.Error(fault.Cause(err)))
 		r.http.Set(fiber.HeaderRetryAfter, "1")
 		r.http.Status(fiber.StatusServiceUnavailable)

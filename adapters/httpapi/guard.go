@@ -33,7 +33,7 @@ type request struct {
 	project     tenancy.Project // unset on ingest routes, where each signal is checked on its own
 
 	served  []string // the traces that a list gives out, for the audit row
-	filter  string   // what a large export was asked for, in place of its traces
+	filter  string   // the audit row's target, if not a trace or a person: a run, or what a large export was asked for
 	release func()   // returns the body's bytes to the budget
 }
 
@@ -100,6 +100,9 @@ func (s *Server) authorize(r *request) (err error) {
 func (s *Server) record(r *request, outcome audit.Outcome) {
 	if r.op.Audit == spec.None || r.op.AuditWhen != nil && !slices.ContainsFunc(r.op.AuditWhen, r.asked) {
 		return
+	}
+	if r.op.AnyProject && r.text("run_id") != "" {
+		s.placeAuditOfRun(r, r.text("run_id"))
 	}
 	target, _ := signal.TraceID(r.text("trace_id"))
 	s.RecordAccess.Run(r.ctx, r.projectName, audit.Entry{

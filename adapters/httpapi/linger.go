@@ -27,6 +27,7 @@ type lingeringConn struct {
 	*net.TCPConn
 	reading sync.Mutex
 	closed  atomic.Bool
+	unread  []byte // what watchForHangUp took
 }
 
 func (c *lingeringConn) Read(p []byte) (int, error) {
@@ -34,6 +35,10 @@ func (c *lingeringConn) Read(p []byte) (int, error) {
 	defer c.reading.Unlock()
 	if c.closed.Load() {
 		return 0, net.ErrClosed
+	}
+	if n := copy(p, c.unread); n > 0 {
+		c.unread = c.unread[n:]
+		return n, nil
 	}
 	return c.TCPConn.Read(p)
 }

@@ -30,7 +30,7 @@ func (s *Server) eraseSubject(r *request) (any, error) {
 
 func (s *Server) exportSubject(r *request) (any, error) {
 	if !r.asked("counts_only") {
-		return nil, s.stream(r, signalLines(s.EraseSubject.Signals(r.untimed(), r.project, r.text("user_id"))))
+		return nil, s.stream(r, s.withRuns(r, signalLines(s.EraseSubject.Signals(r.untimed(), r.project, r.text("user_id")))))
 	}
 	report, err := s.EraseSubject.Count(r.untimed(), r.project, r.text("user_id"))
 	return wire.FromReport(r.project.Name(), report), err
@@ -47,5 +47,10 @@ func (s *Server) deleteTrace(r *request) (any, error) {
 
 func (s *Server) scrub(r *request) (any, error) {
 	scrubbed, err := s.Remover.Scrub(r.untimed())
+	if err == nil && s.Runs.Store != nil {
+		ofSignals := scrubbed
+		scrubbed, err = s.Runs.Store.Scrub(r.untimed())
+		scrubbed = ofSignals.And(scrubbed)
+	}
 	return wire.ScrubReport{Complete: scrubbed.Complete, Note: scrubbed.Note}, err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"strings"
@@ -62,6 +63,8 @@ type API struct {
 	ExportSignals query.ExportSignals
 	RecordAccess  *access.RecordAccess
 	VerifyAudit   access.VerifyAudit
+
+	Runs Runs
 }
 
 // Server is the API on Fiber.
@@ -95,6 +98,7 @@ func New(api API) (*Server, error) {
 		return nil, err
 	}
 	handlers := s.handlers()
+	maps.Copy(handlers, s.runHandlers())
 	for _, op := range operations {
 		if handlers[op.ID] == nil || op.Audit == "" || op.Scope != spec.None && scope.Scope(op.Scope).Activity() == "" {
 			return nil, fmt.Errorf("the operation %s needs a handler, a scope and a decision on audit", op.ID)

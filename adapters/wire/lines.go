@@ -26,6 +26,13 @@ type Line struct {
 	Signal  signal.Signal
 	Mark    *erasure.Mark
 	Audit   *audit.Row
+	Extra   *ExtraLine
+}
+
+// ExtraLine is something that is held about a person besides signals. An import does not take it.
+type ExtraLine struct {
+	Kind string
+	Body any // it must encode as an object with a member
 }
 
 type markLine struct {
@@ -45,6 +52,8 @@ func (l Line) Kind() string {
 		return string(l.Mark.Kind)
 	case l.Audit != nil:
 		return auditLine
+	case l.Extra != nil:
+		return l.Extra.Kind
 	}
 	return projectLine
 }
@@ -63,6 +72,8 @@ func (l Line) Write(buffer *bytes.Buffer) error {
 		body = mark
 	case l.Audit != nil:
 		body = FromAuditRow(*l.Audit)
+	case l.Extra != nil:
+		body = l.Extra.Body
 	}
 	buffer.WriteString(`{"signal":"` + l.Kind() + `"`)
 	brace := buffer.Len()

@@ -51,6 +51,14 @@ type AspectNoteList struct {
 	Paged `yaml:",inline"`
 }
 
+// AttemptFailure defines model for AttemptFailure.
+type AttemptFailure struct {
+	Error string `json:"error"`
+
+	// Retryable By default true.
+	Retryable *bool `json:"retryable,omitempty"`
+}
+
 // AuditBreak The first row that is not as it was written.
 type AuditBreak struct {
 	// Problem `altered` or `missing`.
@@ -138,7 +146,37 @@ type Capabilities struct {
 	DefaultProject string `json:"default_project"`
 	FullTextSearch bool   `json:"full_text_search"`
 	PendingDeletes int64  `json:"pending_deletes"`
-	Version        string `json:"version"`
+
+	// Runs Whether durable runs are on.
+	Runs    bool   `json:"runs"`
+	Version string `json:"version"`
+}
+
+// Claim defines model for Claim.
+type Claim struct {
+	// LeaseMs From 100 to 86400000; by default 30000.
+	LeaseMs *int `json:"lease_ms,omitempty"`
+
+	// Max The most leases, up to 100; by default 1.
+	Max *int `json:"max,omitempty"`
+
+	// OmitSteps Leave `steps` empty, for a worker that needs only `input`.
+	OmitSteps *bool `json:"omit_steps,omitempty"`
+
+	// Queue By default `default`.
+	Queue *string `json:"queue,omitempty"`
+
+	// Tasks By default, any.
+	Tasks []string `json:"tasks,omitempty"`
+
+	// WaitMs Up to 60000; by default 0.
+	WaitMs *int `json:"wait_ms,omitempty"`
+}
+
+// Completion defines model for Completion.
+type Completion struct {
+	// Output Any JSON. Numbers keep every digit.
+	Output JSON `json:"output,omitempty"`
 }
 
 // Correlation What every signal and trace carries.
@@ -158,6 +196,30 @@ type Correlation struct {
 
 	// UserID A digest, unless redaction is off.
 	UserID *string `json:"user_id"`
+}
+
+// Definition defines model for Definition.
+type Definition struct {
+	CreatedAt time.Time `json:"created_at"`
+	Name      string    `json:"name"`
+	Project   string    `json:"project"`
+	Version   int       `json:"version"`
+}
+
+// DefinitionDetail defines model for DefinitionDetail.
+type DefinitionDetail struct {
+	// Embedded struct due to allOf(#/components/schemas/Definition)
+	Definition `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Workflow json.RawMessage `json:"definition"`
+}
+
+// DefinitionList defines model for DefinitionList.
+type DefinitionList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Definition `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
 }
 
 // Deletion defines model for Deletion.
@@ -211,7 +273,7 @@ type ErasureReport struct {
 
 // Error defines model for Error.
 type Error struct {
-	// Code `invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503).
+	// Code `invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `conflict` (409), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503).
 	Code string `json:"code"`
 
 	// Error What went wrong, for a person.
@@ -287,6 +349,55 @@ type IngestResult struct {
 
 // JSON Any JSON. Numbers keep every digit.
 type JSON = json.RawMessage
+
+// Lease defines model for Lease.
+type Lease struct {
+	// Attempt From 1.
+	Attempt int `json:"attempt"`
+
+	// Correlation Correlation fields, such as `user_id` and `session_id`.
+	Correlation map[string]string `json:"correlation"`
+	ExpiresAt   time.Time         `json:"expires_at"`
+
+	// IdempotencyKey The same for each attempt; it differs by run, step, turn and item.
+	IdempotencyKey string `json:"idempotency_key"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input"`
+
+	// LeaseID Opaque, and safe in a path as it is.
+	LeaseID string `json:"lease_id"`
+
+	// Project Where the worker's own spans should go.
+	Project string `json:"project"`
+	RunID   string `json:"run_id"`
+	StepID  string `json:"step_id"`
+	StepKey string `json:"step_key"`
+
+	// Steps The outputs so far, by step id.
+	Steps json.RawMessage `json:"steps"`
+	Task  string          `json:"task"`
+
+	// Traceparent W3C, naming this attempt's span.
+	Traceparent string `json:"traceparent"`
+}
+
+// LeaseReceipt defines model for LeaseReceipt.
+type LeaseReceipt struct {
+	Accepted bool `json:"accepted"`
+}
+
+// LeaseState defines model for LeaseState.
+type LeaseState struct {
+	// Cancelled Stop working: no result will be taken.
+	Cancelled bool      `json:"cancelled"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// Leases defines model for Leases.
+type Leases struct {
+	Leases []Lease `json:"leases"`
+}
 
 // Link defines model for Link.
 type Link struct {
@@ -451,6 +562,198 @@ type Rejection struct {
 	Signal string `json:"signal"`
 }
 
+// Run defines model for Run.
+type Run struct {
+	// Correlation Correlation fields, such as `user_id` and `session_id`.
+	Correlation map[string]string `json:"correlation"`
+	Definition  string            `json:"definition"`
+	EndedAt     *time.Time        `json:"ended_at"`
+	Error       *RunError         `json:"error,omitempty"`
+	EventCount  int               `json:"event_count"`
+
+	// ID It begins with the time of the start, so its end tells runs apart best.
+	ID             string  `json:"id"`
+	IdempotencyKey *string `json:"idempotency_key,omitempty"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input"`
+
+	// Omitted A payload here reads null, since those before it fill the answer's 8 MiB.
+	Omitted *bool `json:"omitted,omitempty"`
+
+	// Output Any JSON. Numbers keep every digit.
+	Output   JSON    `json:"output"`
+	ParentID *string `json:"parent_id"`
+
+	// ParentStep The key of the parent's step that started it.
+	ParentStep *string   `json:"parent_step,omitempty"`
+	Project    string    `json:"project"`
+	StartedAt  time.Time `json:"started_at"`
+
+	// State Any JSON. Numbers keep every digit.
+	State JSON `json:"state"`
+
+	// Status `running`, `waiting` (for signals, timers or children only), `succeeded`, `failed` or `cancelled`.
+	Status    string `json:"status"`
+	StepCount int    `json:"step_count"`
+
+	// TraceID A child run shares its parent's trace. The trace appears when the first attempt ends.
+	TraceID   string    `json:"trace_id"`
+	UpdatedAt time.Time `json:"updated_at"`
+	Version   int       `json:"version"`
+
+	// WaitingFor The signals that its steps wait for.
+	WaitingFor []string `json:"waiting_for"`
+}
+
+// RunActor Who did it, as in the audit log.
+type RunActor struct {
+	KeyName   *string `json:"key_name,omitempty"`
+	Principal string  `json:"principal"`
+	Subject   *string `json:"subject,omitempty"`
+}
+
+// RunDetail defines model for RunDetail.
+type RunDetail struct {
+	// Embedded struct due to allOf(#/components/schemas/Run)
+	Run `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Steps The first 1,000 that the run has reached, oldest first.
+	Steps []RunStep `json:"steps"`
+}
+
+// RunError defines model for RunError.
+type RunError struct {
+	// Code `task_failed`, `timeout`, `lease_expired`, `expression`, `limit` or `child_failed`.
+	Code    string `json:"code"`
+	Message string `json:"message"`
+
+	// Step The key of the step at which it arose.
+	Step *string `json:"step,omitempty"`
+}
+
+// RunEvent defines model for RunEvent.
+type RunEvent struct {
+	At      time.Time `json:"at"`
+	Attempt *int      `json:"attempt,omitempty"`
+
+	// By Who did it, as in the audit log.
+	By *RunActor `json:"by,omitempty"`
+
+	// Detail In a few words, such as the case that was taken; for `signal_received`, the signal's name.
+	Detail *string   `json:"detail,omitempty"`
+	Error  *RunError `json:"error,omitempty"`
+
+	// Omitted A payload here reads null, since those before it fill the answer's 8 MiB.
+	Omitted *bool `json:"omitted,omitempty"`
+
+	// Payload Any JSON. Numbers keep every digit.
+	Payload JSON `json:"payload,omitempty"`
+
+	// Seq From 1.
+	Seq int `json:"seq"`
+
+	// Step A step's key.
+	Step *string `json:"step,omitempty"`
+
+	// Type `run_started`, `run_succeeded`, `run_failed`, `run_cancelled`, `run_retried`, `signal_received`, `step_started`,
+	// `step_succeeded`, `step_failed`, `step_cancelled`, `step_caught` (its `on_error` or `on_timeout` steps begin), `attempt_claimed` or `attempt_failed`.
+	Type string `json:"type"`
+}
+
+// RunEventList defines model for RunEventList.
+type RunEventList struct {
+	// Embedded fields due to inline allOf schema
+	Items []RunEvent `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// RunList defines model for RunList.
+type RunList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Run `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// RunReceipt defines model for RunReceipt.
+type RunReceipt struct {
+	ID string `json:"id"`
+
+	// Status `running`, `waiting` (for signals, timers or children only), `succeeded`, `failed` or `cancelled`.
+	Status string `json:"status"`
+}
+
+// RunRequest defines model for RunRequest.
+type RunRequest struct {
+	// Correlation Correlation fields, such as `user_id` and `session_id`.
+	Correlation map[string]string `json:"correlation,omitempty"`
+
+	// Definition A workflow's name.
+	Definition     string  `json:"definition"`
+	IdempotencyKey *string `json:"idempotency_key,omitempty"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input,omitempty"`
+
+	// Version By default the latest.
+	Version *int `json:"version,omitempty"`
+}
+
+// RunStep defines model for RunStep.
+type RunStep struct {
+	// Attempts Each has a span. It is 0 for `set`, `branch`, `loop`, `parallel` and `map`.
+	Attempts   int     `json:"attempts"`
+	ChildRunID *string `json:"child_run_id,omitempty"`
+
+	// Done How many of those, or of a `loop`'s turns, have succeeded.
+	Done *int `json:"done,omitempty"`
+
+	// DueAt When its sleep, wait, pause or lease ends.
+	DueAt   *time.Time `json:"due_at,omitempty"`
+	EndedAt *time.Time `json:"ended_at"`
+	Error   *RunError  `json:"error,omitempty"`
+	ID      string     `json:"id"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input"`
+
+	// Items A `map`'s items, or a `parallel`'s branches.
+	Items *int `json:"items,omitempty"`
+
+	// Key The `id`, and then the turn or item of each `loop` and `map` around it, from 0: `fetch`, `fetch.3`.
+	Key  string `json:"key"`
+	Kind string `json:"kind"`
+
+	// Omitted A payload here reads null, since those before it fill the answer's 8 MiB.
+	Omitted *bool `json:"omitted,omitempty"`
+
+	// Output Any JSON. Numbers keep every digit.
+	Output JSON `json:"output"`
+
+	// Parent The key of the step that holds it.
+	Parent *string `json:"parent,omitempty"`
+	Queue  *string `json:"queue,omitempty"`
+	Signal *string `json:"signal,omitempty"`
+
+	// SpanID Of the latest attempt.
+	SpanID    *string   `json:"span_id,omitempty"`
+	StartedAt time.Time `json:"started_at"`
+
+	// Status `pending` (about to begin), `queued`, `running`, `retrying`, `waiting`, `succeeded`, `failed` or `cancelled`.
+	Status string  `json:"status"`
+	Task   *string `json:"task,omitempty"`
+}
+
+// RunStepList defines model for RunStepList.
+type RunStepList struct {
+	// Embedded fields due to inline allOf schema
+	Items []RunStep `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
 // Score defines model for Score.
 type Score struct {
 	// Embedded fields due to inline allOf schema
@@ -608,6 +911,25 @@ type SpanList struct {
 	Paged `yaml:",inline"`
 }
 
+// StepCause defines model for StepCause.
+type StepCause struct {
+	// Events The step's own, and those that led to it, oldest first.
+	Events []RunEvent `json:"events"`
+	Step   RunStep    `json:"step"`
+
+	// Summary In plain words.
+	Summary string      `json:"summary"`
+	Values  []StepValue `json:"values"`
+}
+
+// StepValue An expression of the step or of one around it, or something that it read, with its value at the time. A list, an object or a long text is only described.
+type StepValue struct {
+	Expression string `json:"expression"`
+	Field      string `json:"field"`
+	Step       string `json:"step"`
+	Value      string `json:"value"`
+}
+
 // Tally defines model for Tally.
 type Tally struct {
 	// Embedded fields due to inline allOf schema
@@ -712,4 +1034,94 @@ type UserList struct {
 	Items []User `json:"items"`
 	// Embedded struct due to allOf(#/components/schemas/Paged)
 	Paged `yaml:",inline"`
+}
+
+// Workflow defines model for Workflow.
+type Workflow struct {
+	Description *string `json:"description,omitempty"`
+	Name        string  `json:"name"`
+
+	// Output An expression; by default, the last step's output.
+	Output *string        `json:"output,omitempty"`
+	Steps  []WorkflowStep `json:"steps"`
+}
+
+// WorkflowCase defines model for WorkflowCase.
+type WorkflowCase struct {
+	Steps []WorkflowStep `json:"steps"`
+	When  string         `json:"when"`
+}
+
+// WorkflowRetry defines model for WorkflowRetry.
+type WorkflowRetry struct {
+	// Attempts By default 3.
+	Attempts *int `json:"attempts,omitempty"`
+
+	// Backoff The first pause, which then doubles; by default `1s`.
+	Backoff *string `json:"backoff,omitempty"`
+
+	// MaxBackoff By default `10m`, or `backoff` if that is longer.
+	MaxBackoff *string `json:"max_backoff,omitempty"`
+}
+
+// WorkflowStep Each kind takes its own fields, and `on_error` and `rethrow`. Expressions are CEL; durations are like `30s`, `72h` or `3d`.
+type WorkflowStep struct {
+	Branches map[string][]WorkflowStep `json:"branches,omitempty"`
+	Cases    []WorkflowCase            `json:"cases,omitempty"`
+
+	// Concurrency `map`: by default, all items at once.
+	Concurrency *int `json:"concurrency,omitempty"`
+
+	// Definition `child`: a workflow's name.
+	Definition *string `json:"definition,omitempty"`
+
+	// Duration `sleep`.
+	Duration *string        `json:"duration,omitempty"`
+	Else     []WorkflowStep `json:"else,omitempty"`
+
+	// ID Unique in the workflow.
+	ID string `json:"id"`
+
+	// Input `task`, `child`: an expression; by default, the run's input.
+	Input *string `json:"input,omitempty"`
+
+	// Items `map`: an expression for a list.
+	Items *string `json:"items,omitempty"`
+
+	// Kind `task`, `sleep`, `wait`, `set`, `branch`, `loop`, `parallel`, `map` or `child`.
+	Kind string `json:"kind"`
+
+	// Max `loop`: the most turns.
+	Max       *int           `json:"max,omitempty"`
+	OnError   []WorkflowStep `json:"on_error,omitempty"`
+	OnTimeout []WorkflowStep `json:"on_timeout,omitempty"`
+
+	// Queue `task`: by default `default`.
+	Queue *string `json:"queue,omitempty"`
+
+	// Rethrow Fail after the `on_error` steps, in place of going on.
+	Rethrow *bool          `json:"rethrow,omitempty"`
+	Retry   *WorkflowRetry `json:"retry,omitempty"`
+
+	// Signal `wait`.
+	Signal *string        `json:"signal,omitempty"`
+	Steps  []WorkflowStep `json:"steps,omitempty"`
+
+	// Task `task`: the name that workers know it by.
+	Task *string `json:"task,omitempty"`
+
+	// Timeout `task`: for each attempt. `wait`: for the signal.
+	Timeout *string `json:"timeout,omitempty"`
+
+	// Until `sleep`: an RFC 3339 time, or an expression for one.
+	Until *string `json:"until,omitempty"`
+
+	// Values `set`: an expression for each key of the state to write.
+	Values map[string]string `json:"values,omitempty"`
+
+	// Version `child`: by default, the latest when the step begins.
+	Version *int `json:"version,omitempty"`
+
+	// While `loop`: checked before each turn.
+	While *string `json:"while,omitempty"`
 }

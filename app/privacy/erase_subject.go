@@ -20,6 +20,8 @@ type EraseSubject struct {
 	Remover  ports.Remover
 	Catalog  ports.Catalog
 	Derived  []ports.DerivedEraser
+	Runs     ports.RunRemover // nil when there is no run store
+	Ledger   ports.Ledger     // needed only with Runs
 	Redactor *redaction.Redactor
 	Now      func() time.Time
 }
@@ -34,6 +36,9 @@ func (uc EraseSubject) Run(ctx context.Context, project tenancy.Project, userID 
 	if err != nil {
 		return report, err
 	}
+	if report.Runs, err = uc.eraseRuns(ctx, project, userID); err != nil {
+		return report, err
+	}
 	report.Removed, report.DeletesPending = true, backend.BackgroundDeletes
 	report.Finding, err = uc.Remover.EraseSubject(ctx, project, uc.Redactor.Identifiers(userID),
 		uc.Now().Add(erasure.RefusalPeriod), eraseDerived(uc.Derived, project))
@@ -43,6 +48,9 @@ func (uc EraseSubject) Run(ctx context.Context, project tenancy.Project, userID 
 // Count gives the report of Run, and changes nothing.
 func (uc EraseSubject) Count(ctx context.Context, project tenancy.Project, userID string) (erasure.Report, error) {
 	report, err := uc.survey(ctx, project, userID)
+	if err == nil {
+		report.Runs, err = uc.findRuns(ctx, project, userID)
+	}
 	if err == nil {
 		report.Finding, err = uc.Finder.FindSubject(ctx, project, uc.Redactor.Identifiers(userID))
 	}

@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -17,6 +18,7 @@ import (
 // SweepExpired applies retention. It is safe to run on every replica at once.
 type SweepExpired struct {
 	Store   ports.Sweeper
+	Runs    ports.RunRemover                // nil when there is no run store
 	Windows func() map[string]time.Duration // by project; one that is not listed is never swept
 	Log     *zap.Logger
 	Now     func() time.Time
@@ -34,6 +36,7 @@ func (uc SweepExpired) Run(ctx context.Context) {
 		project, err := tenancy.Everything().Enter(name)
 		if err == nil {
 			removed, err = uc.Store.Sweep(ctx, project, cutoff)
+			err = cmp.Or(err, uc.sweepRuns(ctx, project, cutoff))
 		}
 		if removed.Rows() > 0 {
 			uc.Log.Info("retention removed old data", zap.String("project", name), zap.Time("before", cutoff),
@@ -48,4 +51,15 @@ func (uc SweepExpired) Run(ctx context.Context) {
 			uc.Log.Error("retention failed, and will be tried again", zap.String("project", name), zap.Error(fault.Cause(err)))
 		}
 	}
+}
+
+func (uc SweepExpired) sweepRuns(ctx context.Context, project tenancy.Project, cutoff time.Time) error {
+	if uc.Runs == nil {
+		return nil
+	}
+	swept, err := uc.Runs.SweepRuns(ctx, project, cutoff)
+	if swept > 0 {
+		uc.Log.Info("retention removed old runs", zap.String("project", project.Name()), zap.Time("before", cutoff), zap.Int("runs", swept))
+	}
+	return err
 }

@@ -47,3 +47,8 @@ type Scrubbed struct {
 	Complete bool   // no removed byte is left in the store's files
 	Note     string // what was done, and what remains
 }
+
+// And is the result of scrubbing a second store too.
+func (s Scrubbed) And(other Scrubbed) Scrubbed {
+	return Scrubbed{Complete: s.Complete && other.Complete, Note: s.Note + " " + other.Note}
+}

@@ -27,6 +27,7 @@ type Census struct {
 type Report struct {
 	Finding
 	Census
+	Runs           Runs
 	Hashed         bool     // the search was for digests
 	Searched       []string // the fingerprints of the keys that the id was hashed under
 	Removed        bool     // else only counted
@@ -53,7 +54,7 @@ func (r Report) UnattributedTraces() (n int64) {
 
 // Note says in plain words what the counts show and what they do not. A zero never stands bare.
 func (r Report) Note() string {
-	sentences := slices.Concat(r.outcome(), r.blindSpots())
+	sentences := slices.Concat(r.outcome(), r.Runs.note(), r.blindSpots())
 	if r.DeletesPending {
 		sentences = append(sentences, "Reads no longer show the rows, and the database is still deleting them.")
 	}
@@ -61,10 +62,12 @@ func (r Report) Note() string {
 }
 
 func (r Report) outcome() []string {
-	switch {
-	case r.Rows() > 0 && r.Removed:
+	switch found := r.Rows() > 0 || len(r.Runs.Finished) > 0; {
+	case found && r.Removed && len(r.Runs.InFlight) > 0:
+		return []string{"Everything that is counted here was removed, but for the runs in flight."}
+	case found && r.Removed:
 		return []string{"Everything that is counted here was removed."}
-	case r.Rows() > 0:
+	case found:
 		return []string{"Nothing was changed: erasing would remove what is counted here."}
 	case !r.Attributed:
 		return []string{"Nothing in this project is attributed to anyone, so no row could match; its payloads may still mention the person."}

@@ -24,7 +24,7 @@ paths:
       operationId: exportSubject
       tags: [Privacy]
       summary: See what is held about a person
-      description: Streams exactly the signals that erasing would remove, in the lines of `/export`.
+      description: Streams exactly the signals that erasing would remove, in the lines of `/export`, and then the person's durable runs as lines of `run`, `run_step` and `run_event`.
       x-scope: admin
       x-audit: export_subject
       x-uses: [project]

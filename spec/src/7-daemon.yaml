@@ -80,7 +80,7 @@ components:
     ScorerList: {x-list-of: Scorer}
     Capabilities:
       type: object
-      required: [backend, version, default_project, full_text_search, background_deletes, pending_deletes]
+      required: [backend, version, default_project, full_text_search, background_deletes, pending_deletes, runs]
       properties:
         backend: {type: string}
         version: {type: string}
@@ -88,6 +88,7 @@ components:
         full_text_search: {type: boolean}
         background_deletes: {type: boolean, description: Whether a deletion goes on after its answer.}
         pending_deletes: {type: integer, format: int64}
+        runs: {type: boolean, description: Whether durable runs are on.}
     Health:
       type: object
       required: [status, version, backend, uptime_seconds]

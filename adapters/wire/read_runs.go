@@ -1,0 +1,109 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/mcpd/mcpd/domain/fault"
+	"github.com/mcpd/mcpd/domain/run"
+	"github.com/mcpd/mcpd/domain/value"
+	"github.com/mcpd/mcpd/domain/workflow"
+)
+
+// readRunBody gives read the members of a body, and refuses any that it does not ask for.
+func readRunBody(document value.Value, read func(*fields)) error {
+	if _, ok := document.(value.Object); !ok && document != (value.Null{}) {
+		return fault.New(fault.Invalid, "the body must be a JSON object")
+	}
+	members, _ := document.(value.Object)
+	var problem string
+	f := newFields(members, "", &problem)
+	read(f)
+	if f.done(); problem != "" {
+		return fault.New(fault.Invalid, "%s", problem)
+	}
+	return nil
+}
+
+func (f *fields) wholeWithin(key string, least, most, usual int64) int64 {
+	v := f.any(key)
+	if v == nil {
+		return usual
+	}
+	n, ok := value.AsInt(v)
+	if !ok || n < least || n > most {
+		f.mustBe(key, fmt.Sprintf("a whole number from %d to %d", least, most))
+	}
+	return n
+}
+
+func (f *fields) truth(key string, usual bool) bool {
+	v := f.any(key)
+	given, ok := v.(value.Bool)
+	if !ok && v != nil {
+		f.mustBe(key, "true or false")
+	}
+	return bool(given) || !ok && usual
+}
+
+// ReadRunRequest reads a RunRequest.
+func ReadRunRequest(document value.Value) (start run.Start, _ error) {
+	err := readRunBody(document, func(f *fields) {
+		if start.Definition = f.text("definition"); start.Definition == "" {
+			f.mustBe("definition", "the name of a workflow")
+		}
+		start.Version, start.Input, start.IdempotencyKey = int(f.wholeWithin("version", 1, 1e9, 0)), f.any("input"), f.text("idempotency_key")
+		given := f.nested("correlation")
+		if len(given.members) > 64 {
+			f.mustBe("correlation", "an object of correlation fields")
+			return
+		}
+		for _, member := range given.members {
+			if text := given.text(member.Key); text != "" {
+				start.Correlation = orEmpty(start.Correlation)
+				start.Correlation[member.Key] = text
+			}
+		}
+	})
+	return start, err
+}
+
+// ReadClaim reads a Claim, and how long it may wait. The caller sets its reach.
+func ReadClaim(document value.Value) (claim run.Claim, wait time.Duration, _ error) {
+	const mostTasks = 1000
+	err := readRunBody(document, func(f *fields) {
+		if claim.Queue = cmp.Or(f.text("queue"), workflow.DefaultQueue); !workflow.IsName(claim.Queue) {
+			f.mustBe("queue", workflow.NameRule)
+		}
+		for i, task := range f.array("tasks") {
+			if i == mostTasks || !workflow.IsName(value.Text(task)) {
+				f.mustBe("tasks", fmt.Sprintf("a list of up to %d names, each of %s", mostTasks, workflow.NameRule))
+				return
+			}
+			claim.Tasks = append(claim.Tasks, value.Text(task))
+		}
+		claim.Max, claim.OmitOutputs = int(f.wholeWithin("max", 1, 100, 1)), f.truth("omit_steps", false)
+		claim.Lease = time.Duration(f.wholeWithin("lease_ms", 100, 86_400_000, 30_000)) * time.Millisecond
+		wait = time.Duration(f.wholeWithin("wait_ms", 0, 60_000, 0)) * time.Millisecond
+	})
+	return claim, wait, err
+}
+
+// ReadCompletion reads a Completion.
+func ReadCompletion(leaseID string, document value.Value) (run.Command, error) {
+	complete := run.Complete{LeaseID: leaseID}
+	err := readRunBody(document, func(f *fields) { complete.Output = f.any("output") })
+	return complete, err
+}
+
+// ReadAttemptFailure reads an AttemptFailure.
+func ReadAttemptFailure(leaseID string, document value.Value) (run.Command, error) {
+	fail := run.Fail{LeaseID: leaseID}
+	err := readRunBody(document, func(f *fields) {
+		if fail.Message, fail.Retryable = f.text("error"), f.truth("retryable", true); f.any("error") == nil {
+			f.mustBe("error", "a text that says what went wrong")
+		}
+	})
+	return fail, err
+}
