@@ -25,6 +25,7 @@ type Operation struct {
 	Method     string      `json:"-"`
 	Path       string      `json:"-"`
 	ID         string      `json:"operationId"`
+	Tags       []string    `json:"tags"`
 	Parameters []Parameter `json:"parameters"`
 	Scope      string      `json:"x-scope"`
 	Audit      string      `json:"x-audit"`

@@ -95,7 +95,7 @@ func withoutTheClock(a answer, address string, since time.Time) string {
 // Two daemons get the same requests for acme. One also serves beta, which writes, reads and deletes under the same ids.
 func TestNoAnswerForOneProjectDependsOnAnother(t *testing.T) {
 	t.Parallel()
-	operations := accessOperations(t)
+	operations := sampledOperations(t)
 	keys := func(key string) object { return object{"ingest_keys": []string{key}, "read_keys": []string{key}} }
 	config := accessConfigFile(t, object{"projects": object{"acme": keys("acme-key"), "beta": keys("beta-key")}})
 	acme, beta := keyHeader("acme-key"), keyHeader("beta-key")

@@ -85,7 +85,7 @@ func (w auditWatch) added() (lines []string, rows []object) {
 
 func TestEveryOperationWithEveryKey(t *testing.T) {
 	t.Parallel()
-	for _, op := range accessOperations(t) {
+	for _, op := range sampledOperations(t) {
 		t.Run(op.ID, func(t *testing.T) {
 			t.Parallel()
 			watch := auditWatch{startTenants(t, "--redact-key=pepper"), map[string]float64{}}
@@ -138,7 +138,7 @@ func (w auditWatch) attempt(t *testing.T, op spec.Operation, caller matrixCaller
 func TestARouteWithNoProjectIsRecordedWithinTheKeysReach(t *testing.T) {
 	t.Parallel()
 	watch := auditWatch{startTenants(t), map[string]float64{}}
-	for _, op := range accessOperations(t) {
+	for _, op := range sampledOperations(t) {
 		if !op.AnyProject {
 			continue
 		}

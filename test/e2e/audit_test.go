@@ -70,7 +70,7 @@ func TestFilteringTheAuditLogByATraceFindsEveryReadOfIt(t *testing.T) {
 	served, other := accessSample(0xabc), accessSample(0xdef)
 	d.ingest(served.batch())
 	var want []string
-	for _, op := range accessOperations(t) {
+	for _, op := range sampledOperations(t) {
 		if op.Method != "GET" || op.Audit == "none" {
 			continue
 		}

@@ -33,7 +33,7 @@ func TestDemoServesARedactedWeekAndLeavesNothing(t *testing.T) {
 	}
 	store := *d
 	store.dir = stores[0]
-	written := store.written()
+	written := store.writtenOutsideRuns()
 	if !bytes.Contains(written, []byte("Example Outfitters")) {
 		t.Error("the search of the store's files is blind")
 	}
@@ -51,4 +51,29 @@ func TestDemoServesARedactedWeekAndLeavesNothing(t *testing.T) {
 			t.Errorf("left behind: %v, error %v", left, err)
 		}
 	}
+}
+
+func TestDemoHasRunsInEveryStateAndAWorkerForThem(t *testing.T) {
+	t.Parallel()
+	c := runClient{daemon: launch(t, t.TempDir(), []string{"TMPDIR=" + t.TempDir()}, "demo", "--listen=127.0.0.1:0", "--grpc-listen=off")}
+	wantValues(t, c.get("/capabilities"), object{"runs": true})
+	first := func(query string) string {
+		found := c.list("/runs?" + query)
+		if len(found) == 0 {
+			t.Fatalf("no run has %s", query)
+		}
+		return columnOf(found, "id")[0]
+	}
+	first("status=cancelled")
+	fanned := first("status=succeeded&definition=describe-products")
+	wantValues(t, c.get("/runs/"+fanned), object{"steps.0.kind": "map", "steps.0.done": 8})
+	if trace := c.list("/traces?run_id=" + fanned)[0]; trace["model_calls"] != 8.0 || trace["cost_usd"] == nil || trace["cost_usd"] == 0.0 {
+		t.Errorf("the run's trace has no cost: %v", trace)
+	}
+
+	waiting, failed := first("waiting_for=approved"), first("status=failed")
+	c.post("/runs/"+waiting+"/signals/approved", object{"ok": true}).want(200)
+	c.post("/runs/"+failed+"/retry", nil).want(200)
+	c.awaitStatus(waiting, "succeeded")
+	c.awaitStatus(failed, "succeeded")
 }

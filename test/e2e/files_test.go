@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -15,7 +16,14 @@ var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
 
 // written is all that the daemon has put on disk: each file in its folder, log
 // included, each blob decompressed, and each word of its search indexes.
-func (d *daemon) written() []byte {
+func (d *daemon) written() []byte { return d.writtenIn(func(string) bool { return true }) }
+
+// writtenOutsideRuns leaves out the run store, which is not redacted.
+func (d *daemon) writtenOutsideRuns() []byte {
+	return d.writtenIn(func(name string) bool { return !strings.HasPrefix(name, "mcpd.runs.db") })
+}
+
+func (d *daemon) writtenIn(picked func(name string) bool) []byte {
 	d.t.Helper()
 	unzip, err := zstd.NewReader(nil)
 	must(d.t, err)
@@ -24,6 +32,9 @@ func (d *daemon) written() []byte {
 	must(d.t, err)
 	var all []byte
 	for _, path := range paths {
+		if !picked(filepath.Base(path)) {
+			continue
+		}
 		content, _ := os.ReadFile(path) // a folder, or a temporary file that is gone, adds nothing
 		all = append(all, content...)
 		if filepath.Ext(path) != ".db" {

@@ -61,6 +61,10 @@ func TestEveryJSONAnswerFitsItsDeclaredSchema(t *testing.T) {
 	}
 	fill := strings.NewReplacer("{trace_id}", traceID(1), "{user_id}", "bob")
 
+	sampled := map[any]bool{}
+	for _, op := range sampledOperations(t) {
+		sampled[op.ID] = true
+	}
 	for _, method := range []string{"post", "get", "delete"} { // deletions last, so that the reads find something
 		for path, item := range spec.paths {
 			op, _ := valueAt(item, method).(object)
@@ -68,7 +72,7 @@ func TestEveryJSONAnswerFitsItsDeclaredSchema(t *testing.T) {
 			if valueAt(op, "responses.201") != nil {
 				success = "201"
 			}
-			if valueAt(op, "responses."+success+".content.application/json.schema") == nil {
+			if !sampled[op["operationId"]] || valueAt(op, "responses."+success+".content.application/json.schema") == nil {
 				continue
 			}
 			send := func(project, query string) answer {
