@@ -126,6 +126,10 @@ func (m *machine) endRun(r *openRun, status Status, e Event) {
 		m.fail(s, &Failure{Code: ChildFailed, Message: fmt.Sprintf("the child run of %s was cancelled", r.Definition)})
 	default:
 		message := cut(fmt.Sprintf("the child run of %s failed: %s", r.Definition, r.Error.Message), maxMessageBytes)
-		m.fail(s, &Failure{Code: ChildFailed, Message: message, Compensated: r.Error.Compensated})
+		code := ChildFailed
+		if r.Error.Code == OverLimit { // the family's depth is the root's limit too
+			code = OverLimit
+		}
+		m.fail(s, &Failure{Code: code, Message: message, Compensated: r.Error.Compensated})
 	}
 }
