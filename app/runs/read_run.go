@@ -73,7 +73,7 @@ func (uc ReadRun) Steps(ctx context.Context, reach tenancy.Reach, id string, pag
 		if err != nil {
 			return page, err
 		}
-		page = filter.PageOf(steps, paging.Limit, func(s *run.Step) filter.Position { return filter.Position{Key: int64(s.Seq)} })
+		page = filter.PageOf(steps, paging.Limit, func(s *run.Step) filter.Position { return positionOf(s.Seq) })
 		return page, newFiller(snapshot.BlobJSON).steps(page.Items...)
 	})
 }
@@ -85,16 +85,19 @@ func (uc ReadRun) Events(ctx context.Context, reach tenancy.Reach, id string, pa
 		if err != nil {
 			return page, err
 		}
-		page = filter.PageOf(events, paging.Limit, func(e run.Event) filter.Position { return filter.Position{Key: int64(e.Seq)} })
+		page = filter.PageOf(events, paging.Limit, func(e run.Event) filter.Position { return positionOf(e.Seq) })
 		return page, newFiller(snapshot.BlobJSON).events(r.ID, page.Items)
 	})
 }
+
+// positionOf puts the oldest first: lists go from the greatest key down.
+func positionOf(seq int) filter.Position { return filter.Position{Key: -int64(seq)} }
 
 func seqAfter(paging filter.Paging) int {
 	if paging.After == nil {
 		return 0
 	}
-	return int(max(paging.After.Key, 0))
+	return int(max(-paging.After.Key, 0))
 }
 
 // Cause explains one step.

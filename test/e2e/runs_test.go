@@ -38,6 +38,8 @@ func TestAnExpressionThatFailsEndsOnlyItsOwnRun(t *testing.T) {
 		"status": "failed", "error": object{"code": "expression", "step": "divide", "message": "values.each (100 / steps.count): division by zero"},
 	})
 	wantValues(t, c.get("/runs/"+unlucky+"/steps/divide/cause"), object{"values.0.expression": "steps.count", "values.0.value": "0"})
+	cursor := c.get("/runs/" + lucky + "/events?limit=3")["next_cursor"]
+	wantValues(t, c.get(fmt.Sprint("/runs/", lucky, "/events?cursor=", cursor)), object{"items.0.seq": 4, "items.0.payload": 4})
 	wantValues(t, c.get("/runs/"+lucky), object{"status": "succeeded", "output.each": 25})
 	wantValues(t, c.awaitTrace(unlucky), object{"spans.0.status": "error", "spans.0.error.type": "expression"})
 }
