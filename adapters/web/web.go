@@ -19,19 +19,24 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-sr
 
 // Serves reports whether a GET is for the UI. Every view has its own URL, so a browser gets the page at any path outside the API.
 func Serves(path, accept string) bool {
-	return path == "/" || isAsset(path) || strings.Contains(accept, "text/html") && !strings.HasPrefix(path, "/v1/")
+	return path == "/" || isAsset("/", path) || strings.Contains(accept, "text/html") && !strings.HasPrefix(path, "/v1/")
 }
 
-func isAsset(path string) bool {
+func isAsset(base, path string) bool {
 	info, err := fs.Stat(built, "dist"+path)
-	return strings.HasPrefix(path, "/assets/") && err == nil && !info.IsDir()
+	return strings.HasPrefix(path, base+"assets/") && err == nil && !info.IsDir()
 }
 
 // Handler answers the requests that Serves admits.
-func Handler() http.Handler {
+func Handler() http.Handler { return handler("/") }
+
+// Portal serves the gateway's portal: its files under /portal/assets/, and its page at any other path.
+func Portal() http.Handler { return handler("/portal/") }
+
+func handler(base string) http.Handler {
 	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name, caching := "/index.html", "no-cache"
-		if isAsset(r.URL.Path) {
+		name, caching := base+"index.html", "no-cache"
+		if isAsset(base, r.URL.Path) {
 			name, caching = r.URL.Path, "public, max-age=31536000, immutable" // its name holds its hash
 		}
 		w.Header().Set("Cache-Control", caching)

@@ -5,6 +5,7 @@ import { api } from '../api'
 import { useRead } from '../api/hooks'
 import { useView } from '../lib/search'
 import { Loaded } from '../ui/States'
+import { Frame } from './Frame'
 import { KeyDialog } from './KeyDialog'
 import { Sidebar } from './Sidebar'
 
@@ -13,7 +14,7 @@ export function Shell(): ReactNode {
   return (
     <>
       <ProjectCache key={project}>
-        <Frame />
+        <Content />
       </ProjectCache>
       <KeyDialog />
     </>
@@ -34,15 +35,7 @@ function ProjectCache({ children }: { children: ReactNode }): ReactNode {
   return <QueryClientProvider client={client}>{children}</QueryClientProvider>
 }
 
-function Frame(): ReactNode {
+function Content(): ReactNode {
   const capabilities = useRead(api.getCapabilities, {})
-  return (
-    <div className="frame">
-      <a className="skip" href="#content">Skip to content</a>
-      <Sidebar capabilities={capabilities.data} />
-      <main id="content" tabIndex={-1}>
-        <Loaded query={capabilities}>{() => <Outlet />}</Loaded>
-      </main>
-    </div>
-  )
+  return <Frame sidebar={<Sidebar capabilities={capabilities.data} />}><Loaded query={capabilities}>{() => <Outlet />}</Loaded></Frame>
 }

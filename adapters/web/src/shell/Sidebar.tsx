@@ -1,12 +1,12 @@
 import { Link, useNavigate, type LinkProps } from '@tanstack/react-router'
-import { Activity, BellRing, ChartColumn, CirclePlay, ClipboardList, Database, FlaskConical, Gauge, KeyRound, ListTree, Menu, MessagesSquare, Plug, ScrollText, Shapes, ShieldCheck, Users, Workflow, type LucideIcon } from 'lucide-react'
-import { useState, useSyncExternalStore, type ReactNode } from 'react'
+import { Activity, BellRing, ChartColumn, CirclePlay, ClipboardList, Database, FlaskConical, Gauge, KeyRound, ListTree, MessagesSquare, Plug, ScrollText, Shapes, ShieldCheck, Users, Workflow, type LucideIcon } from 'lucide-react'
+import { useSyncExternalStore, type ReactNode } from 'react'
 import { api, type Schema } from '../api'
 import { useRead } from '../api/hooks'
 import { forgetKeys, hasKeys, watchKeys } from '../api/keys'
 import { useView } from '../lib/search'
 import { Options } from '../ui/Controls'
-import logo from './logo.svg'
+import { NavGroup, SidebarFrame } from './Frame'
 
 const sections: Record<string, [LinkProps['to'], string, LucideIcon][]> = {
   Observe: [
@@ -35,27 +35,20 @@ const sections: Record<string, [LinkProps['to'], string, LucideIcon][]> = {
 }
 
 export function Sidebar({ capabilities }: { capabilities?: Schema<'Capabilities'> }): ReactNode {
-  const [open, setOpen] = useState(false)
   const keysHeld = useSyncExternalStore(watchKeys, hasKeys)
   return (
-    <header className={`sidebar ${open ? 'open' : ''}`}>
-      <Link to="/" className="brand"><img src={logo} alt="" />mcpd</Link>
-      {capabilities && <ProjectPicker fallback={capabilities.default_project} />}
-      <button className="icon menu" aria-label="Menu" aria-expanded={open} onClick={() => setOpen(!open)}><Menu aria-hidden /></button>
-      <nav aria-label="Pages" onClick={() => setOpen(false)}>
-        {Object.entries(sections).map(([heading, links]) => (
-          <div key={heading} role="group" aria-label={heading}>
-            <span aria-hidden>{heading}</span>
-            {links.map(([to, label, Icon]) => <Link key={to} to={to} activeOptions={{ exact: to === '/', includeSearch: false }}><Icon aria-hidden />{label}</Link>)}
-          </div>
-        ))}
-        <div className="foot">
-          <Link to="/start"><Plug aria-hidden />Send traces</Link>
-          {keysHeld && <button onClick={forgetKeys}><KeyRound aria-hidden />Forget keys</button>}
-          {capabilities && <small className="clip" title={capabilities.version}>{capabilities.backend} · {capabilities.version}</small>}
-        </div>
-      </nav>
-    </header>
+    <SidebarFrame brand={(logo) => <><Link to="/" className="brand">{logo}mcpd</Link>{capabilities && <ProjectPicker fallback={capabilities.default_project} />}</>}>
+      {Object.entries(sections).map(([heading, links]) => (
+        <NavGroup key={heading} heading={heading}>
+          {links.map(([to, label, Icon]) => <Link key={to} to={to} activeOptions={{ exact: to === '/', includeSearch: false }}><Icon aria-hidden />{label}</Link>)}
+        </NavGroup>
+      ))}
+      <div className="foot">
+        <Link to="/start"><Plug aria-hidden />Send traces</Link>
+        {keysHeld && <button onClick={forgetKeys}><KeyRound aria-hidden />Forget keys</button>}
+        {capabilities && <small className="clip" title={capabilities.version}>{capabilities.backend} · {capabilities.version}</small>}
+      </div>
+    </SidebarFrame>
   )
 }
 
