@@ -1,4 +1,4 @@
-import { expect, expectAccessible, goTo, rowsOf, test } from './fixtures'
+import { confirm, expect, expectAccessible, goTo, rowsOf, test } from './fixtures'
 
 const refund = {
   name: 'refund',
@@ -16,23 +16,22 @@ test('a workflow is registered, started, signalled, explained when it fails, and
   refusals.push(400)
   const daemon = await start('--runs')
   const node = (id: string) => page.getByRole('region', { name: 'Steps' }).getByRole('button', { name: new RegExp(`^${id}`) })
-  const confirm = (name: string) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
   const claim = async () => (await daemon.post('/steps/claim', { wait_ms: 20_000 })).leases[0]
   await page.goto(`${daemon.url}/workflows`)
   await page.getByRole('button', { name: 'New workflow' }).click()
   await page.getByLabel('Definition').fill(JSON.stringify(refund).replace('input.orders', 'input.'))
-  await confirm('Register')
+  await confirm(page, 'Register')
   await expect(page.getByRole('alert')).toContainText('each')
   await page.getByLabel('Definition').fill(JSON.stringify(refund))
-  await confirm('Register')
+  await confirm(page, 'Register')
   await page.getByRole('button', { name: 'Start a run' }).click()
   await page.getByLabel('Input').fill('{"orders": ["A-1", "A-2"]}')
-  await confirm('Start')
+  await confirm(page, 'Start')
   await expect(node('approval')).toContainText('waiting')
 
   await page.getByRole('button', { name: 'Send a signal' }).click()
   await page.getByLabel('Payload').fill('{"approved": true}')
-  await confirm('Send')
+  await confirm(page, 'Send')
   await expect(node('each')).toContainText('0 of 2')
   await daemon.post(`/leases/${(await claim()).lease_id}/complete`, { output: 'paid' })
   await daemon.post(`/leases/${(await claim()).lease_id}/fail`, { error: 'the card has expired', retryable: false })
@@ -45,7 +44,7 @@ test('a workflow is registered, started, signalled, explained when it fails, and
   await expect(page.getByRole('tabpanel')).toContainText(/A-1.*paid/)
 
   await page.getByRole('button', { name: 'Retry' }).click()
-  await confirm('Resume')
+  await confirm(page, 'Resume')
   await daemon.post(`/leases/${(await claim()).lease_id}/complete`, { output: 'paid' })
   await expect(page.locator('.page-title .badge')).toHaveText('Succeeded')
   await page.getByRole('tab', { name: 'History' }).click()

@@ -1,5 +1,5 @@
 import { exchange, minutesAgo, said, spanId, traceId } from './daemon'
-import { downloadOf, expect, goTo, rowsOf, test } from './fixtures'
+import { confirm, downloadOf, expect, goTo, rowsOf, test } from './fixtures'
 
 test('a spike on the overview leads to the failing span', async ({ page, demo }) => {
   await page.goto(demo.url)
@@ -123,7 +123,7 @@ test('feedback is stored on the trace, its logs are shown, and it can be downloa
 
   expect(JSON.parse(await downloadOf(page.getByRole('button', { name: 'Download as JSON' }))).spans).toHaveLength(1)
   await page.getByRole('button', { name: 'Delete this trace' }).click()
-  await page.getByRole('dialog').getByRole('button', { name: 'Delete', exact: true }).click()
+  await confirm(page, 'Delete')
   await expect(page.getByText('No traces yet')).toBeVisible()
 })
 

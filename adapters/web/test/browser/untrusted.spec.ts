@@ -7,7 +7,7 @@ const shown = `${markup}[U+202E]gnp[U+200B]`
 const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 test('markup and hidden characters stay inert and visible on every page', async ({ page, start }) => {
-  const daemon = await start('--no-redact')
+  const daemon = await start('--no-redact', '--runs')
   const everywhere = { session_id: hostile, user_id: hostile, release: hostile, service_name: hostile }
   const on = { trace_id: traceId(1), timestamp: minutesAgo(20), ...everywhere }
   await daemon.ingest({
@@ -18,9 +18,16 @@ test('markup and hidden characters stay inert and visible on every page', async 
     feedback: [{ ...on, name: hostile, value: hostile, comment: hostile }],
   })
   await daemon.get(`/subjects/${encodeURIComponent(hostile)}?counts_only=true`)
+  const dataset = await daemon.post('/datasets', { name: markup, description: hostile })
+  const { ids: [item_id] } = await daemon.post(`/datasets/${dataset.id}/items`, { items: [{ input: hostile, expected: hostile }] })
+  const experiment = await daemon.post('/experiments', { dataset_id: dataset.id })
+  await daemon.post(`/experiments/${experiment.id}/results`, { items: [{ item_id, output: hostile, scores: [{ name: 'graded', value: 0, reason: hostile }] }] })
+  await daemon.post('/definitions', { name: 'hold', description: hostile, steps: [{ id: 'hold', kind: 'wait', signal: 'go' }] })
+  const run = await daemon.post('/runs', { definition: 'hold', input: { [hostile]: hostile } })
+  const later = ['/datasets', `/datasets/${dataset.id}`, `/experiments/${experiment.id}`, '/workflows/hold', `/runs/${run.id}?tab=data`]
   const trace = `/traces/${traceId(1)}`
   const id = encodeURIComponent(hostile)
-  for (const path of ['/?by=model', '/traces?previews=1', `/traces?model=${id}`, trace, `${trace}?tab=step`, `${trace}?tab=step&json=1`, `${trace}?tab=logs`, `${trace}?tab=feedback`, '/sessions', `/sessions/read?id=${id}`, '/users', '/logs', '/series']) {
+  for (const path of ['/?by=model', '/traces?previews=1', `/traces?model=${id}`, trace, `${trace}?tab=step`, `${trace}?tab=step&json=1`, `${trace}?tab=logs`, `${trace}?tab=feedback`, '/sessions', `/sessions/read?id=${id}`, '/users', '/logs', '/series', ...later]) {
     await page.goto(daemon.url + path)
     await settled(page)
     await expect(page.locator('main'), path).toContainText(shown)

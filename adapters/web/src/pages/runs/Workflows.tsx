@@ -2,14 +2,13 @@ import { Link, useNavigate } from '@tanstack/react-router'
 import { Pencil, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { api, type Schema } from '../../api'
-import { usePages } from '../../api/hooks'
+import { useRead } from '../../api/hooks'
 import { jsonText, pretty } from '../../lib/json'
 import { DialogButton, Field } from '../../ui/Dialog'
 import { Time } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
-import { PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
-import type { Column } from '../../ui/Table'
+import { Empty, Loaded } from '../../ui/States'
+import { Table, type Column } from '../../ui/Table'
 import { Text } from '../../ui/Text'
 import { WithRuns } from './WithRuns'
 
@@ -29,10 +28,14 @@ export default function Workflows(): ReactNode {
 }
 
 function List(): ReactNode {
-  const pages = usePages(api.listDefinitions, {})
+  const workflows = useRead(api.listDefinitions, {})
   return (
     <Page title="Workflows" actions={<Register />}>
-      <PagedTable label="Workflows" columns={columns} pages={pages} rowKey={({ name }) => name} empty={<Empty title="No workflows">A workflow lists the steps that each of its runs takes.</Empty>} />
+      <div className="card flush">
+        <Loaded query={workflows}>
+          {({ items }) => (items.length > 0 ? <Table label="Workflows" columns={columns} rows={items} /> : <Empty title="No workflows">A workflow lists the steps that each of its runs takes.</Empty>)}
+        </Loaded>
+      </div>
     </Page>
   )
 }
