@@ -20,6 +20,7 @@ var explicit = convention{
 		key{name: "mcpd.metadata", slot: metadataObject, form: structured},
 		key{name: "mcpd.model", slot: responseModel},
 		key{name: "mcpd.provider", slot: provider},
+		key{name: "mcpd.usage", slot: usageReport, form: structured},
 		key{name: "mcpd.cost_usd", slot: cost},
 		key{name: "mcpd.time_to_first_token_ms", slot: firstTokenMillis},
 		key{name: forwardedNames, slot: marker},

@@ -42,7 +42,11 @@ func (r *reading) usage() signal.Usage {
 		given.total = cmp.Or(given.total, total)
 	}
 	for _, c := range r.slots[usageReport] {
-		given.complete(readCounts(r.value(c)))
+		report := readCounts(r.value(c))
+		given.complete(report)
+		if c.convention == &explicit && report.Usage != (signal.Usage{}) {
+			r.consume(c)
+		}
 	}
 	for _, report := range r.facts.reports {
 		given.complete(report)
@@ -125,7 +129,7 @@ func readCounts(v value.Value) counts {
 	c.Input = countIn(report, "prompt_tokens", "input_tokens", "promptTokens", "inputTokens", "promptTokenCount", "prompt_token_count")
 	c.Output = countIn(report, "completion_tokens", "output_tokens", "completionTokens", "outputTokens", "candidatesTokenCount", "candidates_token_count")
 	c.CachedInput = cmp.Or(countIn(in, "cached_tokens", "cache_read", "cacheReadTokens"),
-		countIn(report, "cached_tokens", "cache_read_input_tokens", "cacheReadInputTokens", "cachedInputTokens",
+		countIn(report, "cached_tokens", "cached_input_tokens", "cache_read_input_tokens", "cacheReadInputTokens", "cachedInputTokens",
 			"cachedContentTokens", "cachedContentTokenCount", "cached_content_token_count", "prompt_cache_hit_tokens"))
 	c.CacheWrite = cmp.Or(countIn(in, "cache_write_tokens", "cache_creation_tokens", "cache_creation", "cacheWriteTokens"),
 		countIn(report, "cache_write_tokens", "cache_creation_input_tokens", "cacheWriteInputTokens", "cacheCreationInputTokens"))
