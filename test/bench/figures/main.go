@@ -24,6 +24,7 @@ var parts = []struct {
 	{"ingest", measureIngest}, {"start", measureStart}, {"growth", measureGrowth}, {"keys", measureKeys}, {"store", measureStore},
 	{"servers", measureServers}, {"server-queries", measureServerQueries},
 	{"ui", measureUI},
+	{"sdks", measureSDKs},
 }
 
 func main() {
