@@ -36,11 +36,12 @@ type Operation struct {
 
 // Parameter is a parameter in the path or the query.
 type Parameter struct {
-	Ref      string `json:"$ref"`
-	Name     string `json:"name"`
-	In       string `json:"in"`
-	Required bool   `json:"required"`
-	Schema   struct {
+	Ref         string `json:"$ref"`
+	Name        string `json:"name"`
+	In          string `json:"in"`
+	Description string `json:"description"`
+	Required    bool   `json:"required"`
+	Schema      struct {
 		Type    string   `json:"type"`
 		Format  string   `json:"format"`
 		Enum    []string `json:"enum"`

@@ -24,6 +24,7 @@ type Commands struct {
 	Import importFiles   `cmd:"" help:"Send OTLP files, native batches or exports to a running daemon."`
 	Export exportSignals `cmd:"" help:"Write a running daemon's signals as JSON Lines or Parquet."`
 	Erase  erase         `cmd:"" help:"Erase a person from a running daemon, or repeat the erasures of an audit log."`
+	MCP    serveMCP      `cmd:"" name:"mcp" help:"Let a coding agent read a running daemon's traces, by the Model Context Protocol over stdio."`
 	Audit  struct {
 		Verify verifyAudit `cmd:"" help:"Check that no row of the audit log was changed or removed."`
 	} `cmd:"" help:"Work with a running daemon's audit log."`
