@@ -16,6 +16,7 @@ type exportFilters struct {
 	Search         *string  `name:"search" parameter:"q" env:"-" short:"q" placeholder:"WORDS" help:"Traces that hold all these words."`
 	Name           *string  `name:"name" env:"-" placeholder:"NAME" help:"Traces of this name."`
 	Status         *string  `name:"status" env:"-" enum:"ok,error" placeholder:"ok|error" help:"Traces that ended so."`
+	Tool           *string  `name:"tool" env:"-" placeholder:"TOOL" help:"Traces that called this tool."`
 	Model          *string  `name:"model" env:"-" placeholder:"MODEL" help:"Traces that called this model."`
 	Tag            *string  `name:"tag" env:"-" placeholder:"TAG" help:"Traces with this tag."`
 	Environment    *string  `name:"environment" env:"-" placeholder:"TEXT" help:"Traces of this environment."`

@@ -25,6 +25,7 @@ var parts = []struct {
 	{"servers", measureServers}, {"server-queries", measureServerQueries},
 	{"ui", measureUI},
 	{"sdks", measureSDKs},
+	{"runs", measureRuns},
 }
 
 func main() {

@@ -44,10 +44,7 @@ func startBaseline(dir string) *server {
 
 func start(dir, name string, flags []string) *server {
 	check(os.MkdirAll(dir, 0o700))
-	probe := must(net.Listen("tcp", "127.0.0.1:0"))
-	address := probe.Addr().String()
-	check(probe.Close())
-
+	address := freeAddress()
 	s := &server{process: exec.Command(binary(name), append(flags, "--listen="+address)...), url: "http://" + address, dir: dir}
 	log := must(os.Create(dir + ".log"))
 	defer log.Close()
@@ -67,6 +64,12 @@ func start(dir, name string, flags []string) *server {
 		}
 	})
 	return s
+}
+
+func freeAddress() string {
+	probe := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer probe.Close()
+	return probe.Addr().String()
 }
 
 func (s *server) log() string { return string(must(os.ReadFile(s.dir + ".log"))) }
