@@ -75,7 +75,8 @@ func Compile(text string, want Want) (*Expression, error) {
 	if got := checked.OutputType(); want.kinds != nil && got.Kind() != types.DynKind && !slices.Contains(want.kinds, got.Kind()) {
 		return nil, fmt.Errorf("it must give %s, and gives %s", want.name, got)
 	}
-	program, err := env.Program(checked, cel.CostLimit(MaxCost), cel.CostTracking(costBySize{}), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+	program, err := env.Program(checked, cel.CostLimit(MaxCost), cel.CostTracking(costBySize{}),
+		cel.CustomDecoratorV2(guardComparisons), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +91,7 @@ func (e *Expression) Eval(values map[string]value.Value) (result value.Value, co
 	}
 	out, details, err := e.program.Eval(bindings)
 	if _, stopped := errors.AsType[interpreter.EvalCancelledError](err); stopped {
-		return nil, MaxCost, fmt.Errorf("it costs over the limit of %d operations", MaxCost)
+		return nil, MaxCost, errTooCostly
 	}
 	if spent := details.ActualCost(); spent != nil {
 		cost = int(*spent)

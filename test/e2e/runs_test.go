@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
+	"github.com/mcpd/mcpd/test/databases"
 )
 
 func TestABadDefinitionIsRefusedWithItsStepAndNotStored(t *testing.T) {
@@ -104,7 +105,11 @@ func TestAWaitingClaimEndsWithItsClientOrTheDaemon(t *testing.T) {
 
 func TestRequestsOfRunsThatAreRefusedSayWhy(t *testing.T) {
 	t.Parallel()
-	c := startWithRuns(t)
+	t.Run("sqlite", func(t *testing.T) { checkRefusals(t, startWithRuns(t)) })
+	t.Run("postgres", func(t *testing.T) { checkRefusals(t, startWithRuns(t, "--runs-postgres-url="+databases.Postgres(t))) })
+}
+
+func checkRefusals(t *testing.T, c runClient) {
 	c.define(oneTask, `{"name": "fan", "steps": [{"id": "each", "kind": "map", "items": "input", "steps": [{"id": "nap", "kind": "sleep", "duration": "1h"}]}]}`,
 		`{"name": "deep", "steps": [{"id": "again", "kind": "child", "definition": "deep"}]}`)
 	finished := c.finish("ann", 1, 2)
@@ -117,6 +122,8 @@ func TestRequestsOfRunsThatAreRefusedSayWhy(t *testing.T) {
 		says   string
 	}{
 		{"/runs", object{"definition": "none"}, 404, `no workflow named "none"`},
+		{"/runs", object{"definition": "a\x00b"}, 404, "no workflow named"},
+		{"/leases/" + id + "~%00%ff~1/complete", nil, 404, "no such lease"},
 		{"/runs", object{"definition": "one", "version": 9}, 404, "no version 9"},
 		{"/runs", object{"definition": "one", "inputs": 1}, 400, "inputs"},
 		{"/runs", object{"definition": "one", "correlation": object{"user": "ann"}}, 400, `no field "user"`},
@@ -140,6 +147,10 @@ func TestRequestsOfRunsThatAreRefusedSayWhy(t *testing.T) {
 			t.Errorf("%s: %d %.300s, want %d and %q", refusal.path, got.status, got.body, refusal.status, refusal.says)
 		}
 	}
+	for _, path := range []string{"/definitions/%00%ff", "/runs/%00%ff", "/runs/" + id + "/steps/%00%ff/cause"} {
+		c.call("GET", "/v1/api"+path, nil).want(404)
+	}
+	fx.Equal(t, "runs of no text", c.list("/runs?definition=%00&waiting_for=%ff&parent_id=%00&user_id=%00&session_id=%00"), nil)
 	fx.Equal(t, "runs", columnOf(c.list("/runs"), "id"), []string{id, finished})
 	c.post(lease+"/complete", object{"output": huge[2:]}).want(200) // with its quotes, exactly the limit
 
