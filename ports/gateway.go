@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/credential"
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/identity"
@@ -112,6 +113,8 @@ type Journal interface {
 type Recordings interface {
 	// StoreSpans takes the ordinary ingest path, without sampling or a limit.
 	StoreSpans(ctx context.Context, project string, spans []signal.Signal) error
+	// StoreAudit adds rows to the daemon's audit log.
+	StoreAudit(ctx context.Context, project string, entries []audit.Entry) error
 	// EraseSubject erases a person, and leaves the audit row of an erasure.
 	EraseSubject(ctx context.Context, project, sub string) (erasure.Report, error)
 }

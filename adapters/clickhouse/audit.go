@@ -21,7 +21,7 @@ const appendTimeout = 3 * time.Second
 // AuditLog implements the audit ports. It is the only writer of its chains, so it keeps their heads in memory.
 type AuditLog struct {
 	*database
-	appends combiner[*audit.Row]
+	appends combiner[[]audit.Row]
 
 	writer string                // these two are the combiner's
 	heads  map[string]audit.Head // by project
@@ -51,28 +51,46 @@ func (l *AuditLog) startChains() {
 
 type auditRow struct{ audit.Row }
 
-var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome", "trace_ids"}
+var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome", "trace_ids", "detail"}
 
 func (r *auditRow) fields() []any {
-	return []any{&r.Project, &r.Writer, &r.Seq, &r.Hash, (*instant)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, (*string)(&r.Outcome), &r.TraceIDs}
+	return []any{&r.Project, &r.Writer, &r.Seq, &r.Hash, (*instant)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, (*string)(&r.Outcome), &r.TraceIDs, &r.Detail}
 }
 
 // AppendAudit implements ports.AuditWriter.
 func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
-	row := &audit.Row{Entry: entry, Head: audit.Head{Project: project.Name()}}
-	err := l.appends.do(row)
-	return *row, err
+	rows, err := l.add(project, []audit.Entry{entry})
+	return rows[0], err
 }
 
-func (l *AuditLog) commit(rows []*audit.Row) error {
+// AppendAudits implements ports.AuditWriter.
+func (l *AuditLog) AppendAudits(_ context.Context, project tenancy.Project, entries []audit.Entry) (head audit.Head, _ error) {
+	rows, err := l.add(project, entries)
+	for _, row := range rows {
+		head = row.Head
+	}
+	return head, err
+}
+
+func (l *AuditLog) add(project tenancy.Project, entries []audit.Entry) ([]audit.Row, error) {
+	rows := make([]audit.Row, len(entries))
+	for i, entry := range entries {
+		rows[i] = audit.Row{Entry: entry, Head: audit.Head{Project: project.Name()}}
+	}
+	return rows, l.appends.do(rows)
+}
+
+func (l *AuditLog) commit(batches [][]audit.Row) error {
 	ctx, cancel := context.WithTimeout(context.Background(), appendTimeout)
 	defer cancel()
-	values := make([][]any, len(rows))
-	for i, row := range rows {
-		head := l.heads[row.Project]
-		head.Project, head.Writer = row.Project, l.writer
-		*row = head.Append(row.Entry)
-		l.heads[row.Project], values[i] = row.Head, (&auditRow{*row}).fields()
+	var values [][]any
+	for _, rows := range batches {
+		for i, row := range rows {
+			head := l.heads[row.Project]
+			head.Project, head.Writer = row.Project, l.writer
+			rows[i] = head.Append(row.Entry)
+			l.heads[row.Project], values = rows[i].Head, append(values, (&auditRow{rows[i]}).fields())
+		}
 	}
 	err := l.insert(ctx, "mcpd_audit", auditColumns, values)
 	if err != nil { // the rows may have landed or not, so going on could fork a chain or leave a gap

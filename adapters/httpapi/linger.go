@@ -10,8 +10,10 @@ import (
 
 const lingerFor = 5 * time.Second
 
-// lingeringListener's connections read on for a moment after they are closed. Without that, a
+// Lingering makes a listener's connections read on for a moment after they are closed. Without that, a
 // client that is refused while it still sends its body sees a reset, and not the answer that says why.
+func Lingering(listener net.Listener) net.Listener { return lingeringListener{listener} }
+
 type lingeringListener struct{ net.Listener }
 
 func (l lingeringListener) Accept() (net.Conn, error) {

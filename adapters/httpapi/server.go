@@ -120,7 +120,7 @@ func New(api API) (*Server, error) {
 
 // Serve answers on the listener until Shutdown, with TLS if config is not nil.
 func (s *Server) Serve(listener net.Listener, config *tls.Config) error {
-	if listener = (lingeringListener{listener}); config != nil {
+	if listener = Lingering(listener); config != nil {
 		listener = tls.NewListener(listener, config)
 	}
 	return s.app.Listener(listener)

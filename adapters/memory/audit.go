@@ -38,6 +38,16 @@ func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entry
 	return row, nil
 }
 
+// AppendAudits implements ports.AuditWriter.
+func (l *AuditLog) AppendAudits(_ context.Context, project tenancy.Project, entries []audit.Entry) (audit.Head, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, entry := range entries {
+		l.rows = append(l.rows, l.head(project, ownWriter).Append(entry))
+	}
+	return l.head(project, ownWriter), nil
+}
+
 // RestoreAudit implements ports.AuditRestorer.
 func (l *AuditLog) RestoreAudit(_ context.Context, project tenancy.Project, rows []audit.Row) (refused []int, _ error) {
 	l.mu.Lock()

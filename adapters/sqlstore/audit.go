@@ -62,7 +62,7 @@ func (r *headRow) fields() []any { return []any{&r.Project, &r.Writer, &r.Seq, &
 
 type auditRow struct{ audit.Row }
 
-var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome"}
+var auditColumns = columns{"project", "writer", "seq", "hash", "at", "principal", "key_name", "subject", "action", "target", "outcome", "detail"}
 
 // auditPosition restates the ID of audit.Row.Position.
 const auditPosition = "a.writer || '/' || substr('0000000000000000000' || a.seq, length(CAST(a.seq AS TEXT)) + 1)"
@@ -70,7 +70,7 @@ const auditPosition = "a.writer || '/' || substr('0000000000000000000' || a.seq,
 // fields are those of auditColumns, and the row's traces.
 func (r *auditRow) fields() []any {
 	return []any{
-		&r.Project, &r.Writer, &r.Seq, &r.Hash, (*nanos)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, &r.Outcome,
+		&r.Project, &r.Writer, &r.Seq, &r.Hash, (*nanos)(&r.At), &r.Principal, &r.KeyName, &r.Subject, &r.Action, &r.Target, &r.Outcome, &r.Detail,
 		asJSON[[]string]{&r.TraceIDs},
 	}
 }
@@ -89,9 +89,39 @@ func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, ent
 	return row.Row, err
 }
 
+// AppendAudits implements ports.AuditWriter.
+func (l *AuditLog) AppendAudits(ctx context.Context, project tenancy.Project, entries []audit.Entry) (audit.Head, error) {
+	var last audit.Head
+	err := l.db.write(ctx, func(s *session) error {
+		head, err := appendPoint(s, project, l.writer)
+		if err != nil {
+			return err
+		}
+		last = head.Head
+		for _, entry := range entries {
+			row := auditRow{last.Append(entry)}
+			if err := row.store(s); err != nil {
+				return err
+			}
+			last = row.Head
+		}
+		return moveHead(s, last)
+	})
+	return last, err
+}
+
 // insert stores the row, and makes it its chain's head.
 func (r *auditRow) insert(s *session) error {
-	if _, err := s.exec("INSERT "+auditColumns.into("audit"), r.fields()[:len(auditColumns)]...); err != nil {
+	if err := r.store(s); err != nil {
+		return err
+	}
+	return moveHead(s, r.Head)
+}
+
+var insertAudit = "INSERT " + auditColumns.into("audit")
+
+func (r *auditRow) store(s *session) error {
+	if _, err := s.exec(insertAudit, r.fields()[:len(auditColumns)]...); err != nil {
 		return err
 	}
 	if len(r.TraceIDs) > 0 {
@@ -99,7 +129,11 @@ func (r *auditRow) insert(s *session) error {
 			return err
 		}
 	}
-	_, err := s.exec("INSERT "+headColumns.into("audit_heads")+" ON CONFLICT (project, writer) DO UPDATE SET seq = excluded.seq, hash = excluded.hash", (&headRow{r.Head}).fields()...)
+	return nil
+}
+
+func moveHead(s *session, head audit.Head) error {
+	_, err := s.exec("INSERT "+headColumns.into("audit_heads")+" ON CONFLICT (project, writer) DO UPDATE SET seq = excluded.seq, hash = excluded.hash", (&headRow{head}).fields()...)
 	return err
 }
 

@@ -24,6 +24,7 @@ type Meter struct {
 	durations     *prometheus.HistogramVec
 	forwarded     *prometheus.CounterVec
 	auditFailures prometheus.Counter
+	registry      *prometheus.Registry
 }
 
 // NewMeter takes what describes the daemon, and a way to read the bytes of request bodies in flight.
@@ -39,7 +40,8 @@ func NewMeter(version, backend string, bytesInFlight func() int64) *Meter {
 	}, func() float64 { return float64(bytesInFlight()) })
 
 	m := &Meter{
-		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}),
+		registry: registry,
+		Handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}),
 		signals: add.NewCounterVec(prometheus.CounterOpts{
 			Name: "mcpd_signals_total", Help: "Signals received, by what became of them.",
 		}, []string{"signal", "outcome"}),

@@ -6,7 +6,7 @@ import "github.com/mcpd/mcpd/domain/audit"
 func FromAuditRow(r audit.Row) AuditRow {
 	return AuditRow{
 		Seq: r.Seq, Writer: r.Writer, At: r.At, Principal: r.Principal, KeyName: r.KeyName, Subject: r.Subject, Action: r.Action,
-		Project: r.Project, Target: r.Target, TraceIDs: list(r.TraceIDs), Outcome: string(r.Outcome), Hash: r.Hash,
+		Project: r.Project, Target: r.Target, TraceIDs: list(r.TraceIDs), Outcome: string(r.Outcome), Hash: r.Hash, Detail: JSON(r.Detail),
 	}
 }
 

@@ -128,6 +128,9 @@ func readAuditRow(f *fields) *audit.Row {
 	for _, traceID := range f.array("trace_ids") {
 		row.TraceIDs = append(row.TraceIDs, value.Text(traceID))
 	}
+	if detail := f.object("detail"); detail != nil {
+		row.Detail = string(value.Append(nil, detail))
+	}
 	return row
 }
 

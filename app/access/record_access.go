@@ -51,13 +51,26 @@ func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit
 			zap.String("target", entry.Target), zap.Strings("trace_ids", entry.TraceIDs), zap.String("outcome", string(entry.Outcome)))
 		return
 	}
+	uc.remember(row.Head)
+}
+
+// RunAll records entries that keep their own times. Unlike Run, it leaves a failure to the caller, who will try again.
+func (uc *RecordAccess) RunAll(ctx context.Context, project tenancy.Project, entries []audit.Entry) error {
+	head, err := uc.Store.AppendAudits(ctx, project, entries)
+	if err == nil {
+		uc.remember(head)
+	}
+	return err
+}
+
+func (uc *RecordAccess) remember(head audit.Head) {
 	uc.mu.Lock()
 	defer uc.mu.Unlock()
 	if uc.unlogged == nil {
 		uc.unlogged = map[[2]string]audit.Head{}
 	}
-	if chain := [2]string{row.Project, row.Writer}; row.Seq > uc.unlogged[chain].Seq {
-		uc.unlogged[chain] = row.Head
+	if chain := [2]string{head.Project, head.Writer}; head.Seq > uc.unlogged[chain].Seq {
+		uc.unlogged[chain] = head
 	}
 }
 

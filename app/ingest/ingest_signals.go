@@ -38,6 +38,8 @@ type Request struct {
 	// Restore is an administrator's move of signals that were admitted once already. They all go to
 	// Project, keep their ReceivedAt, and are not sampled, limited or forwarded.
 	Restore bool
+	// Whole is for the daemon's own records, which are neither sampled nor limited.
+	Whole bool
 }
 
 var errErased = errors.New("its trace was erased, and late signals of it are refused for 24 hours")
@@ -100,7 +102,7 @@ func (uc *IngestSignals) admit(request Request, now time.Time, outcomes *outcome
 		}
 		if shares[project.Name()] == nil {
 			shares[project.Name()] = &share{project: project, policy: admission.Policy{SampleRate: 1}}
-			if !request.Restore {
+			if !request.Restore && !request.Whole {
 				shares[project.Name()].policy = uc.Policy(project.Name())
 			}
 		}

@@ -32,6 +32,7 @@ type Entry struct {
 	Target    string
 	TraceIDs  []string // the traces that a list served
 	Outcome   Outcome
+	Detail    string // a compact JSON object in the gateway's rows, else ""
 }
 
 // Head is the end of a chain. Each project has one chain for each writer, so writers need no lock.
@@ -67,6 +68,9 @@ func (h Head) Append(entry Entry) Row {
 	hashed := value.Array{value.String(h.Hash), value.String(h.Project), value.String(h.Writer), value.Int(row.Seq), value.Int(entry.At.UnixNano())}
 	for _, text := range slices.Concat([]string{entry.Principal, entry.KeyName, entry.Subject, entry.Action, entry.Target, string(entry.Outcome)}, entry.TraceIDs) {
 		hashed = append(hashed, value.String(text))
+	}
+	if entry.Detail != "" {
+		hashed = append(hashed, value.Array{value.String(entry.Detail)}) // in a list, so that it cannot pass for a trace id
 	}
 	sum := sha256.Sum256(value.Append(nil, hashed))
 	row.Hash = hex.EncodeToString(sum[:])

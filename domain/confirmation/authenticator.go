@@ -33,6 +33,9 @@ type Authenticator struct {
 // Step numbers the 30 seconds that a code belongs to.
 func Step(at time.Time) int64 { return at.Unix() / stepSeconds }
 
+// StartOf is its reverse.
+func StartOf(step int64) time.Time { return time.Unix(step*stepSeconds, 0) }
+
 // CheckReady says why no code could be accepted now.
 func (a *Authenticator) CheckReady(now time.Time) error {
 	switch {

@@ -96,7 +96,9 @@ type Grant struct {
 }
 
 // IsExpired reports whether it can no longer be used.
-func (g Grant) IsExpired(now time.Time) bool { return !g.ExpiresAt.IsZero() && !now.Before(g.ExpiresAt) }
+func (g Grant) IsExpired(now time.Time) bool {
+	return !g.ExpiresAt.IsZero() && !now.Before(g.ExpiresAt)
+}
 
 // NeedsRefresh is true from a minute before it expires.
 func (g Grant) NeedsRefresh(now time.Time) bool { return g.IsExpired(now.Add(time.Minute)) }

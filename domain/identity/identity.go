@@ -105,7 +105,9 @@ func Key(sub string) string {
 }
 
 // IsTestKey reports whether a key's id marks it as one for the development profile only.
-func IsTestKey(id string) bool { return strings.HasPrefix(id, "test-") || strings.HasPrefix(id, "dev-") }
+func IsTestKey(id string) bool {
+	return strings.HasPrefix(id, "test-") || strings.HasPrefix(id, "dev-")
+}
 
 // Use is what an internal token may be used for.
 type Use string

@@ -15,6 +15,8 @@ const (
 	CallTool    = "tools/call"
 	Listen      = "subscriptions/listen"
 	SetLogLevel = "logging/setLevel"
+	Subscribe   = "resources/subscribe"
+	Unsubscribe = "resources/unsubscribe"
 
 	Initialized      = "notifications/initialized"
 	Cancelled        = "notifications/cancelled"
@@ -48,8 +50,8 @@ var methods = map[string]Method{
 	"resources/list":           {params: []string{"cursor"}, cacheable: true, Read: true, Lists: "resources"},
 	"resources/templates/list": {params: []string{"cursor"}, cacheable: true, Read: true, Lists: "resourceTemplates"},
 	"resources/read":           {params: []string{"uri", "inputResponses", "requestState"}, name: "uri", cacheable: true, Read: true},
-	"resources/subscribe":      {params: []string{"uri"}, Read: true, SessionOnly: true},
-	"resources/unsubscribe":    {params: []string{"uri"}, Read: true, SessionOnly: true},
+	Subscribe:                  {params: []string{"uri"}, Read: true, SessionOnly: true},
+	Unsubscribe:                {params: []string{"uri"}, Read: true, SessionOnly: true},
 	"completion/complete":      {params: []string{"ref", "argument", "context"}, Read: true},
 	SetLogLevel:                {params: []string{"level"}, Read: true, SessionOnly: true},
 }
@@ -100,6 +102,8 @@ func Inbound(method string, result value.Object, client Client) value.Object {
 // Tagged returns a notification as part of a subscription. With a nil id it is part of none.
 func (m Message) Tagged(subscription value.Value) Message {
 	meta := Without(Object(m.Params.Get("_meta")), MetaSubscriptionID).With(MetaSubscriptionID, subscription)
-	m.Params = Without(m.Params, "_meta").With("_meta", meta)
+	if m.Params = Without(m.Params, "_meta").With("_meta", meta); len(m.Params) == 0 {
+		m.Params = nil
+	}
 	return m
 }

@@ -12,8 +12,6 @@ const (
 	MaxStreams  = 100
 	SessionIdle = 24 * time.Hour
 
-	MaxWatched = 1000
-
 	maxAsked = 100
 )
 
@@ -45,6 +43,20 @@ func (s Session) WithLink(system string, link Link) Session {
 	}
 	s.Links = links
 	return s
+}
+
+// Remember returns a copy that keeps what a request sets for the whole session: a log level, or a subscription.
+func (s Session) Remember(m Message) (Session, error) {
+	if m.Method == SetLogLevel {
+		if s.Client.LogLevel = m.Text("level"); !IsLogLevel(s.Client.LogLevel) {
+			return s, &Error{Code: CodeInvalidParams, Message: "no such log level"}
+		}
+		return s, nil
+	}
+	if s.Watched = slices.DeleteFunc(slices.Clone(s.Watched), func(uri string) bool { return uri == m.Text("uri") }); m.Method == Subscribe {
+		s.Watched = append(s.Watched, m.Text("uri"))
+	}
+	return s, checkWatched(s.Watched)
 }
 
 // Asking returns a copy that awaits one more answer, and no longer the oldest if there are too many.

@@ -2,6 +2,7 @@
 package upstream
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"time"
@@ -56,6 +57,19 @@ type Server struct {
 	Revision    int64 // of the registry, when this last changed
 }
 
+// Clone returns a copy that may be changed. What is only ever replaced whole is shared.
+func (s *Server) Clone() *Server {
+	if s == nil {
+		return nil
+	}
+	clone := *s
+	clone.Tools = maps.Clone(s.Tools)
+	for name, t := range s.Tools {
+		clone.Tools[name] = new(*t)
+	}
+	return &clone
+}
+
 // Failure says why the last read failed. The zero Failure is none.
 type Failure struct {
 	Code    refusal.Code
@@ -69,7 +83,9 @@ type Offer struct {
 }
 
 // Says reports whether a capability's flag, such as tools.listChanged, is true.
-func (o Offer) Says(path ...string) bool { return value.At(o.Capabilities, path...) == value.Bool(true) }
+func (o Offer) Says(path ...string) bool {
+	return value.At(o.Capabilities, path...) == value.Bool(true)
+}
 
 // IsOpen reports whether policies get to decide at all.
 func (s *Server) IsOpen() bool {

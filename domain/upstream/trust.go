@@ -48,6 +48,15 @@ func (s *Server) HasWrongCertificate() bool {
 	return s.Endpoint.Trust == Pinned && s.Certificate != nil && s.Certificate.Fingerprint != s.Endpoint.Pin
 }
 
+// See keeps the certificate that the server presents now.
+func (s *Server) See(seen *Certificate) []Drift {
+	isNew := s.Certificate == nil || s.Certificate.Fingerprint != seen.Fingerprint
+	if s.Certificate = seen; isNew && s.HasWrongCertificate() {
+		return []Drift{{What: "certificate", Old: s.Endpoint.Pin, New: seen.Fingerprint}}
+	}
+	return nil
+}
+
 // State is pending, approved or certificate_changed.
 func (s *Server) State() string {
 	switch {

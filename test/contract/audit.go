@@ -73,10 +73,20 @@ func (a auditor) expectSound(t *testing.T, rows int64) {
 func seqs(rows []audit.Row) []int64 { return fx.Map(rows, func(r audit.Row) int64 { return r.Seq }) }
 
 var auditCases = map[string]func(*testing.T, auditor){
+	"a batch continues the chain in its order": func(t *testing.T, a auditor) {
+		first := a.append(t, audit.Entry{At: fx.At(0)})[0]
+		second := first.Append(audit.Entry{At: fx.At(hour), Detail: `{"a":1}`})
+		third := second.Append(audit.Entry{At: fx.At(-hour), Target: "t"})
+		head, err := a.log.AppendAudits(t.Context(), a.project, []audit.Entry{second.Entry, third.Entry})
+		fx.Equal(t, "error", err, nil)
+		fx.Equal(t, "heads", append(a.heads(t), head), []audit.Head{third.Head, third.Head})
+		fx.Equal(t, "the chain", fx.Collect(t, a.log.AuditChain(t.Context(), a.project, first.Writer)), []audit.Row{first, second, third})
+	},
+
 	"entries come back whole, as a chain with its head": func(t *testing.T, a auditor) {
 		entry := audit.Entry{
 			At: fx.At(time.Nanosecond), Principal: "p", KeyName: "ops 'east'", Subject: "Zoë <z@example.com>", Action: "list_spans",
-			Target: "?q=$1\n", TraceIDs: []string{"b", "a", "b"}, Outcome: audit.Refused,
+			Target: "?q=$1\n", TraceIDs: []string{"b", "a", "b"}, Outcome: audit.Refused, Detail: `{"reason":"no_permit"}`,
 		}
 		rows := a.append(t, entry, audit.Entry{At: fx.At(-hour)})
 		entry.TraceIDs = []string{"a", "b"}

@@ -1,0 +1,1 @@
+ALTER TABLE audit ADD COLUMN detail text NOT NULL DEFAULT '';

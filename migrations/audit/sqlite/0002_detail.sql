@@ -1,0 +1,1 @@
+ALTER TABLE audit ADD COLUMN detail TEXT NOT NULL DEFAULT ''; -- a JSON object, in the gateway's rows
