@@ -34,7 +34,7 @@ type Connections interface {
 	SaveConnection(ctx context.Context, sub, system string, sealed []byte) error
 }
 
-// Authenticators keeps users' Authenticators. The zero one is none.
+// Authenticators keeps users' Authenticators. One with no Seed is none.
 type Authenticators interface {
 	Authenticator(ctx context.Context, sub string) (confirmation.Authenticator, error)
 	SaveAuthenticator(ctx context.Context, sub string, a confirmation.Authenticator) error

@@ -42,6 +42,7 @@ components:
         target: {type: string}
         trace_ids: {type: array, items: {type: string}, description: "The traces that were served or erased; `*` stands for any."}
         outcome: {type: string, description: "`served` or `refused`."}
+        detail: {$ref: "#/components/schemas/JSON", description: "In the gateway's rows: `request_id`, the true `reason`, the deciding `policies`, hashes and `trace_id`."}
         hash: {type: string}
     AuditList: {x-list-of: AuditRow}
     AuditHead:
