@@ -12,11 +12,12 @@ import (
 
 // Commands are the commands that take the daemon's own settings.
 type Commands struct {
-	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the daemon."`
-	Demo    demoCommand    `cmd:"" help:"Serve a temporary store that holds a week of made-up agent traffic."`
-	Backup  backupCommand  `cmd:"" help:"Copy the SQLite files, while the daemon serves or not."`
-	Config  configCommand  `cmd:"" help:"Print what the settings of serve resolve to, and exit."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve   serveCommand    `cmd:"" default:"withargs" help:"Run the daemon."`
+	Demo    demoCommand     `cmd:"" help:"Serve a temporary store that holds a week of made-up agent traffic."`
+	Backup  backupCommand   `cmd:"" help:"Copy the SQLite files, while the daemon serves or not."`
+	Gateway gatewayCommands `cmd:"" help:"Try the MCP gateway, keep its keys, or offboard a user."`
+	Config  configCommand   `cmd:"" help:"Print what the settings of serve resolve to, and exit."`
+	Version versionCommand  `cmd:"" help:"Print the version."`
 }
 
 type serveCommand struct {

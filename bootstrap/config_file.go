@@ -26,7 +26,11 @@ func newSource(flags Flags, command *kong.Context) (source, error) {
 	for _, flag := range command.Flags() {
 		given := slices.ContainsFunc(command.Path, func(step *kong.Path) bool { return step.Flag == flag }) ||
 			slices.ContainsFunc(flag.Envs, func(name string) bool { _, set := os.LookupEnv(name); return set })
-		s.explicit[flag.Tag.Get("json")] = given
+		if key := flag.Tag.Get("json"); strings.HasPrefix(flag.Name, gatewayBlock+"-") {
+			s.explicit[gatewayBlock+"."+key] = given
+		} else {
+			s.explicit[key] = given
+		}
 		// An unset shell variable must not turn into an open daemon, or the public redaction key.
 		if given && strings.HasSuffix(flag.Name, "-key") && flag.Target.Len() == 0 {
 			return s, fmt.Errorf("--%s (%s) is set but empty", flag.Name, flag.Envs[0])
@@ -75,6 +79,11 @@ func (s source) readFile(into *Flags) error {
 		return errors.New("redact_key is set but empty")
 	}
 	settings = slices.DeleteFunc(settings, func(setting value.Member) bool { return s.explicit[setting.Key] })
+	for i, setting := range settings {
+		if block, ok := setting.Value.(value.Object); ok {
+			settings[i].Value = slices.DeleteFunc(block, func(inner value.Member) bool { return s.explicit[setting.Key+"."+inner.Key] })
+		}
+	}
 	return json.Unmarshal(value.Append(nil, settings), into)
 }
 

@@ -22,8 +22,21 @@ type demoCommand struct {
 	Flags `embed:""`
 }
 
-func (c *demoCommand) Run(ctx context.Context, command *kong.Context) (err error) {
-	source, err := newSource(c.Flags, command)
+func (c *demoCommand) Run(ctx context.Context, command *kong.Context) error {
+	return inTemporaryStore(c.Flags, command, func(source source, _ string) error {
+		current, err := newCurrent(source)
+		if err != nil {
+			return err
+		}
+		return serve(ctx, current, strayVariables(command), fx.Invoke(func(s *Settings, uc *ingest.IngestSignals, log *zap.Logger) error {
+			return fillWithDemo(ctx, uc, s.Project, log)
+		}), fx.Invoke(playDemoRuns))
+	})
+}
+
+// inTemporaryStore gives run settings that touch nothing of a real daemon's.
+func inTemporaryStore(given Flags, command *kong.Context, run func(source source, folder string) error) (err error) {
+	source, err := newSource(given, command)
 	if err != nil {
 		return err
 	}
@@ -37,16 +50,11 @@ func (c *demoCommand) Run(ctx context.Context, command *kong.Context) (err error
 	flags.Data, flags.PostgresURL, flags.ClickHouseURL, flags.ClickHouseCluster = filepath.Join(folder, "mcpd.db"), "", "", ""
 	flags.ForwardURL, flags.ForwardHeader = "", nil
 	flags.RunFlags = RunFlags{Runs: true}
-	for _, key := range []string{"runs", "runs_postgres_url", "data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
+	flags.Gateway = GatewayFlags{}
+	for _, key := range []string{gatewayBlock, "runs", "runs_postgres_url", "data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
 		source.explicit[key] = true
 	}
-	current, err := newCurrent(source)
-	if err != nil {
-		return err
-	}
-	return serve(ctx, current, strayVariables(command), fx.Invoke(func(s *Settings, uc *ingest.IngestSignals, log *zap.Logger) error {
-		return fillWithDemo(ctx, uc, s.Project, log)
-	}), fx.Invoke(playDemoRuns))
+	return run(source, folder)
 }
 
 func fillWithDemo(ctx context.Context, uc *ingest.IngestSignals, project string, log *zap.Logger) error {

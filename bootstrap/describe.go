@@ -38,7 +38,7 @@ func (s *Settings) describe() string {
 		{"trusted proxies", listOr(s.TrustedProxyCIDR, "none")},
 		{"identity header", cmp.Or(s.TrustedIdentityHeader, "none")},
 		{"calls out to", s.describeOutbound()},
-	}) {
+	}, s.describeGateway()) {
 		text.WriteString(l.String())
 	}
 	general := s.describeProject("")

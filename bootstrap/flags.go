@@ -51,6 +51,8 @@ type Flags struct {
 	TrustedProxyCIDR      []string `json:"trusted_proxy_cidr" name:"trusted-proxy-cidr" group:"Access" placeholder:"CIDR" help:"The addresses of your own reverse proxies."`
 	TrustedIdentityHeader string   `json:"trusted_identity_header" group:"Access" placeholder:"NAME" help:"The header in which those proxies name the person, for the audit log."`
 
+	Gateway GatewayFlags `json:"gateway" embed:"" prefix:"gateway-" group:"MCP gateway"`
+
 	LogLevel  string `json:"log_level" group:"Logging" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
 	LogFormat string `json:"log_format" group:"Logging" default:"text" placeholder:"FORMAT" help:"text or json (default: ${default})."`
 

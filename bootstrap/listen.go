@@ -9,8 +9,8 @@ import (
 	"go.uber.org/zap"
 )
 
-// listeners are the daemon's open ports. grpc is nil when it is off.
-type listeners struct{ http, grpc net.Listener }
+// listeners are the daemon's open ports. grpc, and the gateway's two, are nil when they are off.
+type listeners struct{ http, grpc, gateway, internal net.Listener }
 
 func listen(ctx context.Context, s *Settings, log *zap.Logger) (l listeners, err error) {
 	open := func(flag, address string) (net.Listener, error) {
@@ -19,6 +19,14 @@ func listen(ctx context.Context, s *Settings, log *zap.Logger) (l listeners, err
 			err = fmt.Errorf("cannot listen on %s (%w); choose another address with %s", address, cause.Err, flag)
 		}
 		return listener, err
+	}
+	if s.gateway != nil {
+		if l.gateway, err = open("--gateway-listen", s.gateway.Listen); err != nil {
+			return l, err
+		}
+		if l.internal, err = open("--gateway-internal-listen", s.gateway.InternalListen); err != nil {
+			return l, err
+		}
 	}
 	if l.http, err = open("--listen", s.Listen); err != nil || s.grpcAddress == "" {
 		return l, err

@@ -39,8 +39,8 @@ func serve(ctx context.Context, current *current, warnings []string, extra ...fx
 	if err != nil {
 		return err
 	}
-	failed := make(failures, 2)
-	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, runsModule, fx.Module("extra", extra...), serverModule)
+	failed := make(failures, 4)
+	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, runsModule, fx.Module("extra", extra...), serverModule, gatewayModule(settings))
 	if err := app.Start(context.WithoutCancel(ctx)); err != nil {
 		return dig.RootCause(err)
 	}

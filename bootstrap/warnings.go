@@ -50,7 +50,7 @@ func (s *Settings) warnings() (warnings []string) {
 				open, address, open.Activity(), closingFlags[open]))
 		}
 	}
-	return warnings
+	return append(warnings, s.gatewayWarnings()...)
 }
 
 // strayVariables warns of MCPD_ variables that no command reads. They cannot stop start-up,

@@ -75,7 +75,9 @@ func (a gatewayAPI) show(view func(*upstream.Server) any) func(*request) (any, e
 	return func(r *request) (any, error) { return as(view)(a.Server(r.ctx, r.param("system"))) }
 }
 
-func (a gatewayAPI) listServers(r *request) (any, error) { return as(listOf(serverView))(a.Servers(r.ctx)) }
+func (a gatewayAPI) listServers(r *request) (any, error) {
+	return as(listOf(serverView))(a.Servers(r.ctx))
+}
 
 func (a gatewayAPI) addServer(r *request, body struct {
 	System, URL string
@@ -157,7 +159,9 @@ func (a gatewayAPI) listKillSwitches(r *request) (any, error) {
 	return fiber.Map{"items": items}, err
 }
 
-func (a gatewayAPI) listOverrides(r *request) (any, error) { return as(listOf(overrideView))(a.Overrides(r.ctx)) }
+func (a gatewayAPI) listOverrides(r *request) (any, error) {
+	return as(listOf(overrideView))(a.Overrides(r.ctx))
+}
 
 func (a gatewayAPI) saveOverride(r *request, body policy.Override) (any, error) {
 	switch id := r.param("id"); {

@@ -132,9 +132,13 @@ func (r *request) param(name string) string {
 	return text
 }
 
-func (r *request) note(key, text string) { r.event.Detail = r.event.Detail.With(key, value.String(text)) }
+func (r *request) note(key, text string) {
+	r.event.Detail = r.event.Detail.With(key, value.String(text))
+}
 
-func invalid(format string, args ...any) error { return refusal.New(refusal.InvalidRequest, format, args...) }
+func invalid(format string, args ...any) error {
+	return refusal.New(refusal.InvalidRequest, format, args...)
+}
 
 // decode reads the body strictly; none at all is {}. Its errors quote no value, which may be a secret.
 func decode[T any](r *request) (body T, _ error) {

@@ -66,3 +66,9 @@ func (g Guard) objection(given netip.Addr) string {
 	}
 	return ""
 }
+
+// IsPrivate reports whether all of a network lies in private address space.
+func IsPrivate(network netip.Prefix) bool {
+	private := slices.Concat(prefixes("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"), alsoPrivate)
+	return slices.ContainsFunc(private, func(p netip.Prefix) bool { return p.Bits() <= network.Bits() && p.Contains(network.Addr()) })
+}

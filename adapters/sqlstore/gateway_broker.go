@@ -20,7 +20,7 @@ func lookUp[T any](ctx context.Context, query *sql.Stmt, args ...any) (found T, 
 	return found, nil
 }
 
-func bodies[T any](s *session, query string, args ...any) ([]T, error) {
+func recordsOf[T any](s *session, query string, args ...any) ([]T, error) {
 	texts, err := column[string](s, query, args...)
 	var records []T
 	for i := 0; i < len(texts) && err == nil; i++ {
@@ -43,7 +43,7 @@ func (g *GatewayStore) System(ctx context.Context, name string) (*credential.Sys
 // Systems implements ports.Systems.
 func (g *GatewayStore) Systems(ctx context.Context) ([]credential.System, error) {
 	return read(ctx, g.db, func(s *session) ([]credential.System, error) {
-		return bodies[credential.System](s, "SELECT body FROM broker_systems ORDER BY name")
+		return recordsOf[credential.System](s, "SELECT body FROM broker_systems ORDER BY name")
 	})
 }
 
@@ -54,7 +54,7 @@ func (g *GatewayStore) SaveSystem(ctx context.Context, name string, system *cred
 		return err
 	}
 	return g.db.write(ctx, func(s *session) error {
-		old, err := bodies[credential.System](s, selectSystem, name)
+		old, err := recordsOf[credential.System](s, selectSystem, name)
 		if err == nil && (system == nil || old == nil || old[0].Binding() != system.Binding()) {
 			err = s.execAll([]string{"DELETE FROM broker_connections WHERE system = ?", "DELETE FROM broker_systems WHERE name = ?"}, name)
 		}
@@ -85,7 +85,7 @@ func (g *GatewayStore) SaveConnection(ctx context.Context, sub, system string, s
 // Authenticator implements ports.Authenticators.
 func (g *GatewayStore) Authenticator(ctx context.Context, sub string) (confirmation.Authenticator, error) {
 	return read(ctx, g.db, func(s *session) (none confirmation.Authenticator, _ error) {
-		found, err := bodies[confirmation.Authenticator](s, "SELECT body FROM broker_authenticators WHERE user_key = ?", identity.Key(sub))
+		found, err := recordsOf[confirmation.Authenticator](s, "SELECT body FROM broker_authenticators WHERE user_key = ?", identity.Key(sub))
 		if found == nil {
 			return none, err
 		}

@@ -100,5 +100,7 @@ func encodeOverride(o *policy.Override) (string, error) {
 	return toJSON(o)
 }
 
-func decodeOverride(row *revisedRow) (*policy.Override, error) { return fromJSON[*policy.Override](row.body) }
-func decodeOffboarding(row *revisedRow) (time.Time, error)     { return fromJSON[time.Time](row.body) }
+func decodeOverride(row *revisedRow) (*policy.Override, error) {
+	return fromJSON[*policy.Override](row.body)
+}
+func decodeOffboarding(row *revisedRow) (time.Time, error) { return fromJSON[time.Time](row.body) }

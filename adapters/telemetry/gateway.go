@@ -23,7 +23,9 @@ func (m *Meter) Gateway() GatewayMeter {
 }
 
 // CountCall implements ports.GatewayMeter.
-func (m GatewayMeter) CountCall(system, outcome string) { m.calls.WithLabelValues(system, outcome).Inc() }
+func (m GatewayMeter) CountCall(system, outcome string) {
+	m.calls.WithLabelValues(system, outcome).Inc()
+}
 
 // AddStreams implements ports.GatewayMeter.
 func (m GatewayMeter) AddStreams(n int) { m.streams.Add(float64(n)) }

@@ -84,10 +84,13 @@ type AuditList struct {
 
 // AuditRow defines model for AuditRow.
 type AuditRow struct {
-	Action  string    `json:"action"`
-	At      time.Time `json:"at"`
-	Hash    string    `json:"hash"`
-	KeyName string    `json:"key_name"`
+	Action string    `json:"action"`
+	At     time.Time `json:"at"`
+
+	// Detail In the gateway's rows: `request_id`, the true `reason`, the deciding `policies`, hashes and `trace_id`.
+	Detail  JSON   `json:"detail,omitempty"`
+	Hash    string `json:"hash"`
+	KeyName string `json:"key_name"`
 
 	// Outcome `served` or `refused`.
 	Outcome string `json:"outcome"`

@@ -1,0 +1,189 @@
+package bootstrap
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"go.uber.org/fx"
+	"go.uber.org/zap"
+
+	"github.com/mcpd/mcpd/adapters/cedar"
+	"github.com/mcpd/mcpd/adapters/gatewayhttp"
+	"github.com/mcpd/mcpd/adapters/httpapi"
+	"github.com/mcpd/mcpd/adapters/keyfiles"
+	"github.com/mcpd/mcpd/adapters/mcpclient"
+	"github.com/mcpd/mcpd/adapters/memory"
+	"github.com/mcpd/mcpd/adapters/netguard"
+	"github.com/mcpd/mcpd/adapters/oauthclient"
+	"github.com/mcpd/mcpd/adapters/oidc"
+	"github.com/mcpd/mcpd/adapters/sqlstore"
+	"github.com/mcpd/mcpd/adapters/telemetry"
+	"github.com/mcpd/mcpd/adapters/totp"
+	"github.com/mcpd/mcpd/app/broker"
+	"github.com/mcpd/mcpd/app/gateway"
+	"github.com/mcpd/mcpd/app/journal"
+	"github.com/mcpd/mcpd/domain/identity"
+	"github.com/mcpd/mcpd/ports"
+)
+
+// gatewayDrain is how long running calls get after SIGTERM. It leaves the daemon's own servers their share of stopTimeout.
+const gatewayDrain = 8 * time.Second
+
+func gatewayModule(s *Settings) fx.Option {
+	if s.gateway == nil {
+		return fx.Options()
+	}
+	return fx.Module("gateway", fx.Supply(s.gateway),
+		fx.Provide(openGatewayDir, openEmbeddedParts, newNetwork, newVerifier, newSigner, newRecordings, newJournal, newBroker, newGateway),
+		fx.Invoke(runGateway))
+}
+
+func openGatewayDir(g *gatewaySettings) (keyfiles.Dir, error) {
+	if _, err := keyfiles.Dir(g.Dir).Init(nil, false, time.Now()); err != nil {
+		return "", fmt.Errorf("gateway.dir: %w", err)
+	}
+	return keyfiles.Dir(g.Dir), nil
+}
+
+// gatewayParts are those that differ between one process and several.
+type gatewayParts struct {
+	registry        ports.Registry
+	brokerStore     ports.BrokerStore
+	shared          ports.Shared
+	credentials     ports.Cipher
+	sessions        ports.Cipher
+	clientSecrets   ports.ClientSecrets
+	serviceAccounts ports.ServiceAccounts
+}
+
+func openEmbeddedParts(life fx.Lifecycle, dir keyfiles.Dir) (gatewayParts, error) {
+	credentials, masterErr := dir.Cipher(keyfiles.MasterKey)
+	sessions, sessionErr := dir.Cipher(keyfiles.SessionKey)
+	if err := errors.Join(masterErr, sessionErr); err != nil {
+		return gatewayParts{}, err
+	}
+	store, err := sqlstore.OpenGateway(context.Background(), dir.Path("gateway.db"))
+	if err != nil {
+		return gatewayParts{}, err
+	}
+	life.Append(fx.StopHook(store.Close))
+	return gatewayParts{store, store, memory.NewShared(time.Now), credentials, sessions, broker.SealedClientSecrets{Store: store, Cipher: credentials}, dir}, nil
+}
+
+func newNetwork(g *gatewaySettings) *mcpclient.Client {
+	network := &mcpclient.Client{Plain: g.plainNetworks, Roots: g.serverRoots}
+	if g.isRelaxed() {
+		network.Guard.Allow, network.Plain = netguard.Loopback, slices.Concat(g.plainNetworks, netguard.Loopback)
+	}
+	return network
+}
+
+func newVerifier(life fx.Lifecycle, g *gatewaySettings, log *zap.Logger) *oidc.Verifier {
+	verifier := &oidc.Verifier{
+		Issuer: g.Issuer, MaxAge: time.Duration(g.JWKSMaxAge), Factors: identity.Factors{ACR: g.MFAACRValues, AMR: g.MFAAMRValues}, TestKeys: g.isRelaxed(), Now: time.Now,
+		Client: netguard.Client(&http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: g.issuerRoots}, DisableKeepAlives: true}),
+	}
+	repeat(life, verifier.MaxAge/10, func(ctx context.Context) {
+		if err := verifier.Renew(ctx); err != nil {
+			log.Warn("the gateway will refuse all tokens once the keys that it holds are too old", zap.Error(err))
+		}
+	})
+	return verifier
+}
+
+func newSigner(g *gatewaySettings, dir keyfiles.Dir) (*keyfiles.Signer, error) {
+	return dir.Signer(g.PublicURL, g.isRelaxed(), time.Now)
+}
+
+func newRecordings(api *httpapi.Server) ports.Recordings {
+	return recordings{api.Ingest, api.RecordAccess, api.EraseSubject}
+}
+
+func newJournal(life fx.Lifecycle, s *Settings, recordings ports.Recordings, log *zap.Logger) ports.Journal {
+	writer := &journal.Writer{Recordings: recordings, Identifier: s.redactor.Identifier, Project: s.gateway.Project, ClientProjects: s.gateway.ClientProjects, Log: log}
+	life.Append(fx.StopHook(writer.Start()))
+	return writer
+}
+
+func randomHex(bytes int) string {
+	random := make([]byte, bytes)
+	_, _ = rand.Read(random) // it never fails
+	return hex.EncodeToString(random)
+}
+
+func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client) *broker.Broker {
+	return &broker.Broker{
+		Store: parts.brokerStore, Cipher: parts.credentials, ClientSecrets: parts.clientSecrets, ServiceAccounts: parts.serviceAccounts,
+		OAuth: oauthclient.Client{Network: network}, Codes: totp.Codes{}, Locks: parts.shared, Notes: parts.shared,
+		RedirectURL: g.PublicURL + "/portal/oauth/callback", Now: time.Now, NewID: randomHex,
+	}
+}
+
+// gatewayNeeds is what the gateway and its ports are made from.
+type gatewayNeeds struct {
+	fx.In
+
+	Life       fx.Lifecycle
+	Settings   *gatewaySettings
+	Dir        keyfiles.Dir
+	Parts      gatewayParts
+	Network    *mcpclient.Client
+	Verifier   *oidc.Verifier
+	Signer     *keyfiles.Signer
+	Broker     *broker.Broker
+	Journal    ports.Journal
+	Recordings ports.Recordings
+	Meter      *telemetry.Meter
+	Log        *zap.Logger
+}
+
+func newGateway(n gatewayNeeds) (*gateway.Gateway, error) {
+	s := n.Settings
+	g := gateway.New(gateway.Settings{
+		PublicURL: s.PublicURL, Version: version(), AllowedClients: s.AllowedClients, Projects: s.projects(),
+		CallsPerMinute: *s.CallsPerMinute, CallTimeout: time.Duration(s.CallTimeout), RefreshInterval: time.Duration(s.RefreshInterval),
+	}, gateway.Parts{
+		Registry: n.Parts.registry, Shared: n.Parts.shared, Verifier: n.Verifier, Signer: n.Signer, Compiler: cedar.Compiler{}, Upstreams: n.Network,
+		Broker: n.Broker, Cipher: n.Parts.sessions, Journal: n.Journal, Recordings: n.Recordings, Meter: n.Meter.Gateway(), Log: n.Log, Now: time.Now, NewID: randomHex,
+	})
+	failing := false
+	repeat(n.Life, time.Second, func(ctx context.Context) {
+		err := g.CheckRegistry(ctx)
+		if err != nil && !failing {
+			n.Log.Error("the gateway refuses all calls until it can read its approvals again", zap.Error(err))
+		}
+		failing = err != nil
+	})
+	n.Life.Append(fx.StartStopHook(g.TendServers, g.Close))
+	return g, g.CheckRegistry(context.Background())
+}
+
+func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open listeners, failed failures) error {
+	internalTLS, err := n.Dir.ServerTLS(identity.GatewayRole)
+	if err != nil {
+		return err
+	}
+	public := gatewayhttp.NewPublic(gatewayhttp.Public{Gateway: g, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log})
+	internal := gatewayhttp.NewInternal(gatewayhttp.Internal{
+		Gateway: g, Broker: n.Broker, Verifier: n.Verifier, Offboardings: n.Parts.registry, Journal: n.Journal, Now: time.Now, Log: n.Log,
+	})
+	n.Life.Append(fx.StartStopHook(func() {
+		go func() { failed <- public.Serve(open.gateway, current.tlsConfig()) }()
+		go func() { failed <- internal.Serve(open.internal, internalTLS) }()
+		n.Log.Info("the gateway is on", zap.String("mcp", g.PublicURL+"/mcp"), zap.Stringer("listen", open.gateway.Addr()), zap.Stringer("internal_listen", open.internal.Addr()))
+	}, func(ctx context.Context) {
+		ctx, cancel := context.WithTimeout(ctx, gatewayDrain)
+		defer cancel()
+		if g.EndStreams(); errors.Join(public.Shutdown(ctx), internal.Shutdown(ctx)) != nil {
+			n.Log.Warn("cancelled the gateway's calls that were still running")
+		}
+	}))
+	return nil
+}
