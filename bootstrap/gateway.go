@@ -19,11 +19,9 @@ import (
 	"github.com/mcpd/mcpd/adapters/httpapi"
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/adapters/mcpclient"
-	"github.com/mcpd/mcpd/adapters/memory"
 	"github.com/mcpd/mcpd/adapters/netguard"
 	"github.com/mcpd/mcpd/adapters/oauthclient"
 	"github.com/mcpd/mcpd/adapters/oidc"
-	"github.com/mcpd/mcpd/adapters/sqlstore"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
@@ -41,40 +39,18 @@ func gatewayModule(s *Settings) fx.Option {
 		return fx.Options()
 	}
 	return fx.Module("gateway", fx.Supply(s.gateway),
-		fx.Provide(openGatewayDir, openEmbeddedParts, newNetwork, newVerifier, newSigner, newRecordings, newJournal, newBroker, newGateway),
+		fx.Provide(openGatewayDir, openGatewayParts, newNetwork, newVerifier, newSigner, newRecordings, newJournal, newBroker, newGateway),
 		fx.Invoke(runGateway))
 }
 
 func openGatewayDir(g *gatewaySettings) (keyfiles.Dir, error) {
+	if !g.hasAllRoles() { // keys of its own making would be no other process's
+		return keyfiles.Dir(g.Dir), nil
+	}
 	if _, err := keyfiles.Dir(g.Dir).Init(nil, false, time.Now()); err != nil {
 		return "", fmt.Errorf("gateway.dir: %w", err)
 	}
 	return keyfiles.Dir(g.Dir), nil
-}
-
-// gatewayParts are those that differ between one process and several.
-type gatewayParts struct {
-	registry        ports.Registry
-	brokerStore     ports.BrokerStore
-	shared          ports.Shared
-	credentials     ports.Cipher
-	sessions        ports.Cipher
-	clientSecrets   ports.ClientSecrets
-	serviceAccounts ports.ServiceAccounts
-}
-
-func openEmbeddedParts(life fx.Lifecycle, dir keyfiles.Dir) (gatewayParts, error) {
-	credentials, masterErr := dir.Cipher(keyfiles.MasterKey)
-	sessions, sessionErr := dir.Cipher(keyfiles.SessionKey)
-	if err := errors.Join(masterErr, sessionErr); err != nil {
-		return gatewayParts{}, err
-	}
-	store, err := sqlstore.OpenGateway(context.Background(), dir.Path("gateway.db"))
-	if err != nil {
-		return gatewayParts{}, err
-	}
-	life.Append(fx.StopHook(store.Close))
-	return gatewayParts{store, store, memory.NewShared(time.Now), credentials, sessions, broker.SealedClientSecrets{Store: store, Cipher: credentials}, dir}, nil
 }
 
 func newNetwork(g *gatewaySettings) *mcpclient.Client {
@@ -99,7 +75,11 @@ func newVerifier(life fx.Lifecycle, g *gatewaySettings, log *zap.Logger) *oidc.V
 }
 
 func newSigner(g *gatewaySettings, dir keyfiles.Dir) (*keyfiles.Signer, error) {
-	return dir.Signer(g.PublicURL, g.isRelaxed(), time.Now)
+	if !g.has(gatewayRole) {
+		return nil, nil
+	}
+	signer, err := dir.Signer(g.PublicURL, g.isRelaxed(), time.Now)
+	return signer, explainMissing(err)
 }
 
 func newRecordings(api *httpapi.Server) ports.Recordings {
@@ -119,6 +99,9 @@ func randomHex(bytes int) string {
 }
 
 func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client) *broker.Broker {
+	if !g.has(brokerRole) {
+		return nil
+	}
 	return &broker.Broker{
 		Store: parts.brokerStore, Cipher: parts.credentials, ClientSecrets: parts.clientSecrets, ServiceAccounts: parts.serviceAccounts,
 		OAuth: oauthclient.Client{Network: network}, Codes: totp.Codes{}, Locks: parts.shared, Notes: parts.shared,
@@ -126,7 +109,7 @@ func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client
 	}
 }
 
-// gatewayNeeds is what the gateway and its ports are made from.
+// gatewayNeeds is what the gateway and its ports are made from. What belongs to a role that the process lacks is nil.
 type gatewayNeeds struct {
 	fx.In
 
@@ -146,12 +129,20 @@ type gatewayNeeds struct {
 
 func newGateway(n gatewayNeeds) (*gateway.Gateway, error) {
 	s := n.Settings
+	if !s.has(gatewayRole) {
+		return nil, nil
+	}
+	credentials, err := n.reachBroker()
+	if err != nil {
+		return nil, err
+	}
 	g := gateway.New(gateway.Settings{
 		PublicURL: s.PublicURL, Version: version(), AllowedClients: s.AllowedClients, Projects: s.projects(),
 		CallsPerMinute: *s.CallsPerMinute, CallTimeout: time.Duration(s.CallTimeout), RefreshInterval: time.Duration(s.RefreshInterval),
+		HasReplicas: s.RedisURL != "",
 	}, gateway.Parts{
 		Registry: n.Parts.registry, Shared: n.Parts.shared, Verifier: n.Verifier, Signer: n.Signer, Compiler: cedar.Compiler{}, Upstreams: n.Network,
-		Broker: n.Broker, Cipher: n.Parts.sessions, Journal: n.Journal, Recordings: n.Recordings, Meter: n.Meter.Gateway(), Log: n.Log, Now: time.Now, NewID: randomHex,
+		Broker: credentials, Cipher: n.Parts.sessions, Journal: n.Journal, Recordings: n.Recordings, Meter: n.Meter.Gateway(), Log: n.Log, Now: time.Now, NewID: randomHex,
 	})
 	failing := false
 	repeat(n.Life, time.Second, func(ctx context.Context) {
@@ -165,23 +156,34 @@ func newGateway(n gatewayNeeds) (*gateway.Gateway, error) {
 	return g, g.CheckRegistry(context.Background())
 }
 
-func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open listeners, failed failures) error {
-	internalTLS, err := n.Dir.ServerTLS(identity.GatewayRole)
-	if err != nil {
-		return err
-	}
-	public := gatewayhttp.NewPublic(gatewayhttp.Public{Gateway: g, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log})
+func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open listeners, failed failures) (err error) {
 	internal := gatewayhttp.NewInternal(gatewayhttp.Internal{
 		Gateway: g, Broker: n.Broker, Verifier: n.Verifier, Offboardings: n.Parts.registry, Journal: n.Journal, Now: time.Now, Log: n.Log,
 	})
+	public := gatewayhttp.NewPublic(gatewayhttp.Public{
+		Gateway: g, Ready: n.Parts.ready, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log,
+	})
+	var internalTLS *tls.Config
+	if open.internal != nil {
+		if internalTLS, err = n.Dir.ServerTLS(n.Settings.servesAs()); err != nil {
+			return explainMissing(err)
+		}
+	}
 	n.Life.Append(fx.StartStopHook(func() {
 		go func() { failed <- public.Serve(open.gateway, current.tlsConfig()) }()
-		go func() { failed <- internal.Serve(open.internal, internalTLS) }()
-		n.Log.Info("the gateway is on", zap.String("mcp", g.PublicURL+"/mcp"), zap.Stringer("listen", open.gateway.Addr()), zap.Stringer("internal_listen", open.internal.Addr()))
+		fields := []zap.Field{zap.Strings("roles", n.Settings.Roles), zap.String("mcp", n.Settings.PublicURL+"/mcp"), zap.Stringer("listen", open.gateway.Addr())}
+		if open.internal != nil {
+			go func() { failed <- internal.Serve(open.internal, internalTLS) }()
+			fields = append(fields, zap.Stringer("internal_listen", open.internal.Addr()))
+		}
+		n.Log.Info("the gateway is on", fields...)
 	}, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, gatewayDrain)
 		defer cancel()
-		if g.EndStreams(); errors.Join(public.Shutdown(ctx), internal.Shutdown(ctx)) != nil {
+		if g != nil {
+			g.EndStreams()
+		}
+		if errors.Join(public.Shutdown(ctx), internal.Shutdown(ctx)) != nil {
 			n.Log.Warn("cancelled the gateway's calls that were still running")
 		}
 	}))

@@ -25,14 +25,14 @@ type gatewayCommands struct {
 	Offboard  offboardCommand    `cmd:"" help:"Refuse a user's tokens, and delete their credentials, on a running gateway."`
 }
 
-// gatewayPlace finds the folder and the internal port in the settings of serve. It needs no other of them to be complete.
-func gatewayPlace(flags Flags, command *kong.Context) (keyfiles.Dir, string, error) {
+// gatewayPlace finds the folder and the internal ports in the settings of serve. It needs no other of them to be complete.
+func gatewayPlace(flags Flags, command *kong.Context) (keyfiles.Dir, GatewayFlags, error) {
 	source, err := newSource(flags, command)
 	if err == nil {
 		flags, err = source.read()
 	}
 	g := flags.Gateway.withDefaults("")
-	return keyfiles.Dir(g.Dir), g.InternalListen, err
+	return keyfiles.Dir(g.Dir), g, err
 }
 
 type initCommand struct {
@@ -79,25 +79,44 @@ type offboardCommand struct {
 }
 
 func (c *offboardCommand) Run(ctx context.Context, command *kong.Context) error {
-	dir, address, err := gatewayPlace(c.Flags, command)
+	dir, g, err := gatewayPlace(c.Flags, command)
 	if err != nil {
 		return err
 	}
-	config, err := dir.TLS(identity.OffboardingRole)
-	if err != nil {
-		return err
+	tell := func(role, address, path string, body map[string]any) error {
+		client, origin, err := offboardingClient(dir, g, role, address)
+		if err != nil {
+			return err
+		}
+		return postAndPrint(ctx, client, origin+path, body)
 	}
-	config.ServerName = string(identity.GatewayRole)
-	if host, port, _ := net.SplitHostPort(address); net.ParseIP(cmp.Or(host, "::")).IsUnspecified() {
-		address = net.JoinHostPort("127.0.0.1", port)
-	}
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config}}
 	// Tokens are refused first, so that the user cannot connect again in between. One failure does not hold up the other half.
-	gatewayErr := postAndPrint(ctx, client, "https://"+address+"/internal/v1/offboard", map[string]any{"sub": c.Sub, "erase": c.Erase})
-	if err := cmp.Or(gatewayErr, postAndPrint(ctx, client, "https://"+address+"/broker/v1/offboard", map[string]any{"sub": c.Sub})); err != nil {
+	gatewayErr := tell(gatewayRole, g.GatewayURL, "/internal/v1/offboard", map[string]any{"sub": c.Sub, "erase": c.Erase})
+	if err := cmp.Or(gatewayErr, tell(brokerRole, g.BrokerURL, "/broker/v1/offboard", map[string]any{"sub": c.Sub})); err != nil {
 		return fmt.Errorf("the offboarding is not complete, and can be repeated: %w", err)
 	}
 	return nil
+}
+
+// offboardingClient reaches a role at its URL or, if none is set, on the port that these settings would listen on.
+func offboardingClient(dir keyfiles.Dir, g GatewayFlags, role, address string) (_ *http.Client, origin string, _ error) {
+	config, err := dir.TLS(identity.OffboardingRole)
+	if err != nil {
+		return nil, "", err
+	}
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config}}
+	if address != "" {
+		origin, err = serviceOrigin(role+"_url", address, false)
+		return client, origin, err
+	}
+	if !g.has(role) {
+		return nil, "", fmt.Errorf("gateway.%[1]s_url must say where the %[1]s is, since gateway.roles lacks it", role)
+	}
+	config.ServerName, address = string(g.servesAs()), g.InternalListen
+	if host, port, _ := net.SplitHostPort(address); net.ParseIP(cmp.Or(host, "::")).IsUnspecified() {
+		address = net.JoinHostPort("127.0.0.1", port)
+	}
+	return client, "https://" + address, nil
 }
 
 func postAndPrint(ctx context.Context, client *http.Client, url string, body map[string]any) error {

@@ -50,6 +50,14 @@ type GatewayFlags struct {
 	CallTimeout     interval `json:"call_timeout" placeholder:"TIME" help:"How long a call may go without progress (default: 120s)."`
 	CallsPerMinute  *int     `json:"calls_per_minute" placeholder:"N" help:"The most MCP requests of one user; 0 is no limit (default: 600)."`
 
+	DatabaseURL      string   `json:"database_url" name:"database-url" placeholder:"URL" help:"Postgres, in place of gateway.db. It may be file:PATH."`
+	RedisURL         string   `json:"redis_url" name:"redis-url" placeholder:"URL" help:"Redis, in place of memory, for what replicas share. It may be file:PATH."`
+	OpenBaoURL       string   `json:"openbao_url" name:"openbao-url" placeholder:"URL" help:"OpenBao, in place of master.key."`
+	OpenBaoTokenFile string   `json:"openbao_token_file" name:"openbao-token-file" placeholder:"FILE" help:"Holds the broker's token for it."`
+	Roles            []string `json:"roles" placeholder:"ROLE" help:"Which of gateway, broker and portal this process is (default: all)."`
+	GatewayURL       string   `json:"gateway_url" name:"gateway-url" placeholder:"URL" help:"The gateway's internal port, for a process without that role."`
+	BrokerURL        string   `json:"broker_url" name:"broker-url" placeholder:"URL" help:"The broker's, likewise."`
+
 	Profile             string `json:"profile" placeholder:"devstack" help:"With the next flag, admit test keys and loopback servers. Never in production."`
 	AcknowledgeInsecure bool   `json:"acknowledge_insecure" help:"See --gateway-profile."`
 }
@@ -57,6 +65,7 @@ type GatewayFlags struct {
 // gatewaySettings are those flags, checked and with their defaults.
 type gatewaySettings struct {
 	GatewayFlags
+	layout
 	plainNetworks            []netip.Prefix
 	issuerRoots, serverRoots *x509.CertPool
 }
@@ -71,12 +80,15 @@ func (g GatewayFlags) withDefaults(project string) GatewayFlags {
 	if g.MFAAMRValues == nil {
 		g.MFAAMRValues = []string{"mfa", "otp", "hwk"}
 	}
-	for _, list := range []*[]string{&g.AllowedClients, &g.PlainHTTPNetworks, &g.AllowedOrigins, &g.MFAACRValues, &g.MFAAMRValues} {
+	for _, list := range []*[]string{&g.AllowedClients, &g.PlainHTTPNetworks, &g.AllowedOrigins, &g.MFAACRValues, &g.MFAAMRValues, &g.Roles} {
 		*list = slices.Clone(*list)
 		for i, item := range *list {
 			(*list)[i] = strings.TrimSpace(item)
 		}
 		*list = slices.DeleteFunc(*list, func(item string) bool { return item == "" })
+	}
+	if len(g.Roles) == 0 {
+		g.Roles = allRoles
 	}
 	return g
 }
@@ -97,7 +109,7 @@ func (s *Settings) resolveGateway() error {
 		return nil
 	}
 	s.gateway = &gatewaySettings{GatewayFlags: s.Gateway.withDefaults(s.Project)}
-	for _, step := range []func() error{s.gateway.resolveURLs, s.gateway.resolveNetwork, s.gateway.check} {
+	for _, step := range []func() error{s.gateway.resolveURLs, s.gateway.resolveNetwork, s.gateway.resolveServices, s.gateway.check, s.checkRoles} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -193,13 +205,13 @@ func (s *Settings) describeGateway() []line {
 	if g == nil {
 		return []line{{"gateway", off}}
 	}
-	return []line{
+	return append([]line{
 		{"gateway", fmt.Sprintf("%s (listens on %s, and internally on %s)", g.PublicURL, g.Listen, g.InternalListen)},
 		{"gateway folder", g.Dir},
 		{"gateway calls out to", g.Issuer + ", and the servers and OAuth endpoints that administrators add"},
 		{"gateway clients", listOr(g.AllowedClients, "none")},
 		{"gateway projects", listOr(g.projects(), "none")},
-	}
+	}, g.describeLayout()...)
 }
 
 func (s *Settings) gatewayWarnings() []string {

@@ -24,6 +24,8 @@ func listen(ctx context.Context, s *Settings, log *zap.Logger) (l listeners, err
 		if l.gateway, err = open("--gateway-listen", s.gateway.Listen); err != nil {
 			return l, err
 		}
+	}
+	if s.gateway != nil && s.gateway.hasInternalPort() {
 		if l.internal, err = open("--gateway-internal-listen", s.gateway.InternalListen); err != nil {
 			return l, err
 		}

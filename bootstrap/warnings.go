@@ -50,7 +50,7 @@ func (s *Settings) warnings() (warnings []string) {
 				open, address, open.Activity(), closingFlags[open]))
 		}
 	}
-	return append(warnings, s.gatewayWarnings()...)
+	return slices.Concat(warnings, s.gatewayWarnings(), s.gateway.layoutWarnings())
 }
 
 // strayVariables warns of MCPD_ variables that no command reads. They cannot stop start-up,

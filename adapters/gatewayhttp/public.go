@@ -2,6 +2,7 @@ package gatewayhttp
 
 import (
 	"bytes"
+	"context"
 	"slices"
 	"strings"
 
@@ -17,7 +18,8 @@ const resourceMetadataPath = "/.well-known/oauth-protected-resource"
 
 // Public is what the public port works with.
 type Public struct {
-	Gateway        *gateway.Gateway
+	Gateway        *gateway.Gateway            // nil in a process without that role
+	Ready          func(context.Context) error // of the services that the process uses
 	Issuer         string
 	AllowedOrigins []string
 	PublicKeys     func() ([]byte, error)
@@ -28,12 +30,10 @@ type Public struct {
 func NewPublic(p Public) *Server {
 	s := newServer(p.Log)
 	s.app.Get("/healthz", func(c *fiber.Ctx) error { return c.JSON(fiber.Map{"status": "ok"}) })
-	s.app.Get("/readyz", func(c *fiber.Ctx) error {
-		if err := p.Gateway.Ready(c.UserContext()); err != nil {
-			return err
-		}
-		return c.JSON(fiber.Map{"status": "ready"})
-	})
+	s.app.Get("/readyz", p.answerReadiness)
+	if p.Gateway == nil {
+		return s
+	}
 	s.app.Use("/.well-known", func(c *fiber.Ctx) error { return allowOrigin(c, "*") })
 	s.app.Get("/.well-known/mcp-jwks.json", func(c *fiber.Ctx) error {
 		keys, err := p.PublicKeys()
@@ -48,6 +48,17 @@ func NewPublic(p Public) *Server {
 		s.app.All(path, p.checkOrigin, func(c *fiber.Ctx) error { return p.serveMCP(s, c) })
 	}
 	return s
+}
+
+func (p Public) answerReadiness(c *fiber.Ctx) error {
+	err := p.Ready(c.UserContext())
+	if err == nil && p.Gateway != nil {
+		err = p.Gateway.Ready(c.UserContext())
+	}
+	if err != nil {
+		return err
+	}
+	return c.JSON(fiber.Map{"status": "ready"})
 }
 
 // endpointPath is never taken from Host, and holds nothing that could end a quoted header value.

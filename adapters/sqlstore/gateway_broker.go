@@ -4,17 +4,27 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/confirmation"
 	"github.com/mcpd/mcpd/domain/credential"
 	"github.com/mcpd/mcpd/domain/identity"
 )
 
-const selectSystem = "SELECT body FROM broker_systems WHERE name = ?"
+const (
+	selectSystem = "SELECT body FROM broker_systems WHERE name = $1"
+	// lookUpTimeout is far more than a read by key takes on a server that is not hung.
+	lookUpTimeout = 5 * time.Second
+)
 
-// lookUp gives the zero value for no row. It cannot be cancelled, which for a file would cost more than the read.
-func lookUp[T any](ctx context.Context, query *sql.Stmt, args ...any) (found T, _ error) {
-	if err := query.QueryRowContext(context.WithoutCancel(ctx), args...).Scan(&found); !errors.Is(err, sql.ErrNoRows) {
+// lookUp gives the zero value for no row. Its caller cannot cancel it, which would cost more than the read.
+func lookUp[T any](ctx context.Context, db *database, query *sql.Stmt, args ...any) (found T, _ error) {
+	if ctx = context.WithoutCancel(ctx); db.isShared() {
+		bounded, cancel := context.WithTimeout(ctx, lookUpTimeout)
+		defer cancel()
+		ctx, args = bounded, cleanText(args)
+	}
+	if err := query.QueryRowContext(ctx, args...).Scan(&found); !errors.Is(err, sql.ErrNoRows) {
 		return found, err
 	}
 	return found, nil
@@ -33,7 +43,7 @@ func recordsOf[T any](s *session, query string, args ...any) ([]T, error) {
 
 // System implements ports.Systems.
 func (g *GatewayStore) System(ctx context.Context, name string) (*credential.System, error) {
-	body, err := lookUp[string](ctx, g.system, name)
+	body, err := lookUp[string](ctx, g.db, g.system, name)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +77,7 @@ func (g *GatewayStore) SaveSystem(ctx context.Context, name string, system *cred
 
 // Connection implements ports.Connections.
 func (g *GatewayStore) Connection(ctx context.Context, sub, system string) ([]byte, error) {
-	return lookUp[[]byte](ctx, g.connection, system, identity.Key(sub))
+	return lookUp[[]byte](ctx, g.db, g.connection, system, identity.Key(sub))
 }
 
 func (g *GatewayStore) exec(ctx context.Context, query string, args ...any) error {

@@ -25,9 +25,22 @@ func OpenGateway(ctx context.Context, path string) (*GatewayStore, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newGatewayStore(ctx, db)
+}
+
+// OpenPostgresGateway opens the tables that replicas share. They may lie beside the daemon's own.
+func OpenPostgresGateway(ctx context.Context, url string) (*GatewayStore, error) {
+	db, err := openPostgres(ctx, url, "gateway", readConnections)
+	if err != nil {
+		return nil, err
+	}
+	return newGatewayStore(ctx, db)
+}
+
+func newGatewayStore(ctx context.Context, db *database) (_ *GatewayStore, err error) {
 	g := &GatewayStore{db: db}
 	if g.system, err = db.reader.DB.PrepareContext(ctx, selectSystem); err == nil {
-		g.connection, err = db.reader.DB.PrepareContext(ctx, "SELECT sealed FROM broker_connections WHERE system = ? AND user_key = ?")
+		g.connection, err = db.reader.DB.PrepareContext(ctx, "SELECT sealed FROM broker_connections WHERE system = $1 AND user_key = $2")
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.close())

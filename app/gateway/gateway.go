@@ -22,6 +22,7 @@ type Settings struct {
 	CallsPerMinute  int      // 0 is no limit
 	CallTimeout     time.Duration
 	RefreshInterval time.Duration
+	HasReplicas     bool // or may have
 }
 
 // Parts are what the gateway works with.

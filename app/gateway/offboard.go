@@ -2,10 +2,14 @@ package gateway
 
 import (
 	"context"
+	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/identity"
 )
+
+// replicasSettle covers another replica's next check of the registry, which ends the user's calls there, and its next batch of spans.
+const replicasSettle = 3 * time.Second
 
 // Offboarded is what an offboarding ended and erased.
 type Offboarded struct {
@@ -41,6 +45,9 @@ func (g *Gateway) Offboard(ctx context.Context, sub string, erase bool) (Offboar
 		return done, err
 	}
 	// The spans of the user's last calls, those just cancelled included, must be stored before they can be erased.
+	if g.HasReplicas && !pause(ctx, replicasSettle) {
+		return done, ctx.Err()
+	}
 	if err = g.running.awaitRecords(ctx, sub); err == nil {
 		err = g.Journal.Flush(ctx)
 	}

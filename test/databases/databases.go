@@ -49,7 +49,23 @@ var (
 			ExposedPorts: []string{"8123/tcp"}, WaitingFor: wait.ForHTTP("/ping").WithPort("8123/tcp"),
 		},
 	}
+	redis = &server{
+		name: "Redis", variable: "MCPD_TEST_REDIS_URL", port: "6379/tcp", containerURL: "redis://%s/0",
+		container: testcontainers.ContainerRequest{Image: "redis:7.2", WaitingFor: wait.ForLog("Ready to accept connections")},
+	}
+	openBao = &server{
+		name: "OpenBao", variable: "MCPD_TEST_OPENBAO_URL", port: "8200/tcp", containerURL: "http://%s",
+		container: testcontainers.ContainerRequest{
+			Image: "openbao/openbao:2", Env: map[string]string{"BAO_DEV_ROOT_TOKEN_ID": password}, WaitingFor: wait.ForLog("Root Token:"),
+		},
+	}
 )
+
+// Redis returns the URL of the server that all tests share, so each must use a name of its own.
+func Redis(t *testing.T) string {
+	t.Helper()
+	return redis.find(t)
+}
 
 // Postgres returns the URL of a new schema, which is dropped when the test ends.
 func Postgres(t *testing.T) string {

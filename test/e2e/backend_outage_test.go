@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,7 +22,7 @@ type ownServer struct {
 }
 
 func startOwnServer(t *testing.T, backend string) ownServer {
-	variable := "MCPD_TEST_" + strings.ToUpper(backend)
+	variable := "MCPD_TEST_" + strings.ToUpper(strings.Replace(backend, "vault", "openbao", 1))
 	if os.Getenv(variable+"_PID") == "" {
 		t.Skipf("skipping the restart of %s, which needs the local servers that test/run starts on Linux", backend)
 	}
@@ -44,7 +45,7 @@ func startOwnServer(t *testing.T, backend string) ownServer {
 	s.process = process
 	s.crash = func() {
 		// Postgres's children would outlive a killed parent. SIGQUIT ends them all, with no checkpoint.
-		must(t, process.Signal(map[string]os.Signal{"postgres": syscall.SIGQUIT, "clickhouse": syscall.SIGKILL}[backend]))
+		must(t, process.Signal(cmp.Or(map[string]syscall.Signal{"postgres": syscall.SIGQUIT}[backend], syscall.SIGKILL)))
 		eventually(t, "the server is gone", func() bool { return process.Signal(syscall.Signal(0)) != nil })
 	}
 	s.restart = func() { must(t, script.Process.Signal(syscall.SIGUSR1)) }

@@ -36,8 +36,10 @@ type rig struct {
 	provider       *gatewaydemo.Provider
 	providerIsDown *atomic.Bool
 	issue          func(claims object) (string, error)
+	keys           keyfiles.Dir
 	public         string
 	internal       string
+	broker         string       // its internal port, if it is a process of its own
 	portal         *http.Client // holds the portal's certificate
 	user           string       // a token of ada
 }
@@ -51,6 +53,14 @@ func freeAddress(t *testing.T) string {
 
 // startRig runs in the development profile, unless the settings, which join the gateway block, say otherwise.
 func startRig(t *testing.T, settings object, flags ...string) *rig {
+	t.Helper()
+	r := prepareRig(t, settings)
+	r.restart(flags...)
+	return r
+}
+
+// prepareRig starts the provider and writes config.json.
+func prepareRig(t *testing.T, settings object) *rig {
 	t.Helper()
 	r := &rig{providerIsDown: new(atomic.Bool)}
 	issuer := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -75,8 +85,7 @@ func startRig(t *testing.T, settings object, flags ...string) *rig {
 	maps.Copy(block, settings)
 	writeFile(t, dir, "config.json", encode(object{"gateway": block}))
 	r.public, r.daemon = "http://"+address, &daemon{t: t, dir: dir}
-	r.restart(flags...)
-	r.user = r.token(nil)
+	r.keys, r.user = keyfiles.Dir(filepath.Join(dir, "gw")), r.token(nil)
 	return r
 }
 
@@ -89,7 +98,7 @@ func (r *rig) restart(flags ...string) {
 }
 
 func (r *rig) tlsOf(role identity.Role) *tls.Config {
-	config, err := keyfiles.Dir(filepath.Join(r.dir, "gw")).TLS(role)
+	config, err := r.keys.TLS(role)
 	must(r.t, err)
 	return config
 }
@@ -131,6 +140,9 @@ func (r *rig) adminToken(path string, changes object) string {
 
 func (r *rig) open(client *http.Client, method, url, token string, body any, headers ...string) *http.Response {
 	r.t.Helper()
+	if path, ok := strings.CutPrefix(url, r.internal+"/broker/"); ok && r.broker != "" {
+		url = r.broker + "/broker/" + path
+	}
 	text, isText := body.(string)
 	if !isText && body != nil {
 		text = encode(body)

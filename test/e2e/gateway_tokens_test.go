@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
@@ -63,8 +64,10 @@ func TestGatewayUserTokens(t *testing.T) {
 }
 
 func TestGatewayAdminTokensAndCertificates(t *testing.T) {
-	t.Parallel()
-	r := startRig(t, nil)
+	inBothLayouts(t, checkAdminTokensAndCertificates)
+}
+
+func checkAdminTokensAndCertificates(t *testing.T, r *rig) {
 	for path, other := range map[string]string{"/admin/v1/servers": "/broker/", "/broker/v1/admin/systems": "/admin"} {
 		get := func(client *http.Client, token string) answer {
 			return r.send(client, "GET", r.internal+path, token, nil)
@@ -77,27 +80,42 @@ func TestGatewayAdminTokensAndCertificates(t *testing.T) {
 		get(r.holding(identity.OffboardingRole), "").is("403 wrong_certificate")
 		r.send(http.DefaultClient, "GET", r.public+path, r.adminToken(path, nil), nil).is("404 not_found")
 	}
-	r.admin("POST", "/broker/v1/resolve", object{"sub": "ada", "system": "jira"}).is("403 wrong_certificate")
-	r.admin("POST", "/internal/v1/offboard", object{"sub": "ada"}).is("403 wrong_certificate")
+	for route, own := range map[string]identity.Role{
+		"GET /admin/v1/servers": identity.PortalRole, "GET /user/v1/catalog": identity.PortalRole, "GET /broker/v1/me/connections": identity.PortalRole,
+		"POST /broker/v1/resolve": identity.GatewayRole, "POST /broker/v1/verify-code": identity.GatewayRole, "POST /broker/v1/spend-codes": identity.GatewayRole,
+		"POST /internal/v1/offboard": identity.OffboardingRole, "POST /broker/v1/offboard": identity.OffboardingRole,
+	} {
+		method, path, _ := strings.Cut(route, " ")
+		for _, role := range []identity.Role{identity.GatewayRole, identity.BrokerRole, identity.PortalRole, identity.OffboardingRole} {
+			verdict := r.send(r.holding(role), method, r.internal+path, r.adminToken(path, nil), object{"sub": "nobody"}).verdict()
+			expect(t, fmt.Sprint(route, " refuses ", role), verdict == "403 wrong_certificate", role != own)
+		}
+	}
 
 	elsewhere := keyfiles.Dir(t.TempDir())
 	_, err := elsewhere.Init(nil, false, time.Now())
 	must(t, err)
 	foreign, err := elsewhere.TLS(identity.PortalRole)
 	must(t, err)
-	for name, pairs := range map[string][]tls.Certificate{"no certificate": nil, "another CA's": foreign.Certificates} {
+	for name, pair := range map[string]*tls.Certificate{"no certificate": {}, "another CA's": &foreign.Certificates[0]} {
 		config := r.tlsOf(identity.PortalRole)
-		config.Certificates = pairs
-		if response, err := (&http.Client{Transport: &http.Transport{TLSClientConfig: config}}).Get(r.internal + "/admin/v1/servers"); err == nil {
-			_ = response.Body.Close()
-			t.Errorf("%s: answered %d", name, response.StatusCode)
+		// Left to itself, the client would withhold a certificate that the server's CA did not sign.
+		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return pair, nil }
+		for _, port := range []string{r.internal, cmp.Or(r.broker, r.internal)} {
+			if response, err := (&http.Client{Transport: &http.Transport{TLSClientConfig: config}}).Get(port); err == nil {
+				_ = response.Body.Close()
+				t.Errorf("%s: answered %d", name, response.StatusCode)
+			}
 		}
 	}
 }
 
 func TestGatewayFreshMFAIsNeededForExactlyTheseOperations(t *testing.T) {
-	t.Parallel()
-	r, server := startRig(t, nil), startWitness(t)
+	inBothLayouts(t, checkFreshMFA)
+}
+
+func checkFreshMFA(t *testing.T, r *rig) {
+	server := startWitness(t)
 	r.admit("jira", server.url, permitAll, object{"wipe": "DESTRUCTIVE"})
 	s, tools := serverPath("jira"), r.tools("jira")
 	approval := func(name, risk string) object {
@@ -132,6 +150,11 @@ func TestGatewayFreshMFAIsNeededForExactlyTheseOperations(t *testing.T) {
 				t.Errorf("%s %s with %v: %d %s", op.method, op.path, claims, a.status, a.body)
 			}
 		}
+	}
+	const confirm = "/broker/v1/me/authenticator/confirm"
+	code := object{"code": r.codeAt(r.admin("POST", "/broker/v1/me/authenticator", nil).want(201).json()["secret"].(string), time.Now())}
+	for level, verdict := range []string{"401 mfa_required", "401 mfa_required", "ok"} {
+		r.send(r.portal, "POST", r.internal+confirm, r.adminToken(confirm, levels[level]), code).is(verdict)
 	}
 }
 
