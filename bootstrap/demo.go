@@ -30,7 +30,7 @@ func (c *demoCommand) Run(ctx context.Context, command *kong.Context) error {
 		}
 		return serve(ctx, current, strayVariables(command), fx.Invoke(func(s *Settings, uc *ingest.IngestSignals, log *zap.Logger) error {
 			return fillWithDemo(ctx, uc, s.Project, log)
-		}), fx.Invoke(playDemoRuns))
+		}), fx.Invoke(addDemoQuality), fx.Invoke(playDemoRuns))
 	})
 }
 
@@ -49,9 +49,11 @@ func inTemporaryStore(given Flags, command *kong.Context, run func(source source
 	flags := &source.flags
 	flags.Data, flags.PostgresURL, flags.ClickHouseURL, flags.ClickHouseCluster = filepath.Join(folder, "mcpd.db"), "", "", ""
 	flags.ForwardURL, flags.ForwardHeader = "", nil
+	flags.NotesURL, flags.NotesModel, flags.NotesKey = "", "", ""
 	flags.RunFlags = RunFlags{Runs: true}
 	flags.Gateway = GatewayFlags{}
-	for _, key := range []string{gatewayBlock, "runs", "runs_postgres_url", "data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header"} {
+	for _, key := range []string{gatewayBlock, "runs", "runs_postgres_url", "data", "postgres_url", "clickhouse_url", "clickhouse_cluster", "forward_url", "forward_header",
+		"notes_url", "notes_model", "notes_key", "monitors", "objectives"} {
 		source.explicit[key] = true
 	}
 	return run(source, folder)

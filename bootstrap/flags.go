@@ -32,6 +32,8 @@ type Flags struct {
 
 	RunFlags `embed:"" group:"Durable runs"`
 
+	QualityFlags `embed:"" group:"Scoring and alerts"`
+
 	ForwardURL    string   `json:"forward_url" name:"forward-url" group:"Forwarding" placeholder:"URL" help:"Also send what was stored, as redacted, to this OTLP/HTTP endpoint."`
 	ForwardHeader []string `json:"forward_header" sep:"none" group:"Forwarding" placeholder:"'NAME: VALUE'" help:"A header for it; repeat the flag for more. The whole, or the value, may be file:PATH."`
 

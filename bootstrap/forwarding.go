@@ -60,12 +60,13 @@ func addHeader(header http.Header, given string) error {
 	return nil
 }
 
-// describeOutbound lists every place that the daemon calls.
+// describeOutbound lists every place that the settings have the daemon call.
 func (s *Settings) describeOutbound() string {
-	if s.forwardURL == nil {
-		return "nothing"
+	places := s.qualityOutbound()
+	if s.forwardURL != nil {
+		places = append(places, s.forwardURL.Host+" (OTLP forwarding)")
 	}
-	return s.forwardURL.Host + " (OTLP forwarding)"
+	return listOr(places, "nothing")
 }
 
 // forwarder is nil when nothing is forwarded.

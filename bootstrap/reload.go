@@ -66,6 +66,7 @@ func (c *current) reload(log *zap.Logger) {
 	next := *old
 	next.KeyFlags, next.Projects, next.SampleRate, next.IngestLimit = fresh.KeyFlags, fresh.Projects, fresh.SampleRate, fresh.IngestLimit
 	next.RetentionDays = fresh.RetentionDays
+	next.Monitors, next.Objectives, next.alerts = fresh.Monitors, fresh.Objectives, fresh.alerts
 	next.TLSCert, next.TLSKey, next.certificate = fresh.TLSCert, fresh.TLSKey, fresh.certificate
 	next.keys, next.projectKeys, next.keyring = fresh.keys, fresh.projectKeys, fresh.keyring
 	c.Store(&next)

@@ -40,7 +40,7 @@ func serve(ctx context.Context, current *current, warnings []string, extra ...fx
 		return err
 	}
 	failed := make(failures, 4)
-	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, runsModule, fx.Module("extra", extra...), serverModule, gatewayModule(settings))
+	app := fx.New(fx.NopLogger, fx.Supply(current, settings, log, ports, failed), storeModule, useCaseModule, runsModule, qualityModule, fx.Module("extra", extra...), serverModule, gatewayModule(settings))
 	if err := app.Start(context.WithoutCancel(ctx)); err != nil {
 		return dig.RootCause(err)
 	}

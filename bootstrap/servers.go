@@ -12,6 +12,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/otlp/grpcserver"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/app/access"
+	"github.com/mcpd/mcpd/app/evaluation"
 	"github.com/mcpd/mcpd/app/ingest"
 	"github.com/mcpd/mcpd/app/privacy"
 	"github.com/mcpd/mcpd/app/query"
@@ -36,6 +37,7 @@ type daemon struct {
 	Ingest       *ingest.IngestSignals
 	RecordAccess *access.RecordAccess
 	Runs         httpapi.Runs
+	Quality      httpapi.Quality
 }
 
 func newHTTPServer(d daemon) (*httpapi.Server, error) {
@@ -56,13 +58,17 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 		OpenTrace:     query.OpenTrace{Traces: d.Store, Records: d.Store},
 		PreviewTraces: query.PreviewTraces{Traces: d.Store},
 		ReadSeries:    query.ReadSeries{Records: d.Store},
-		EraseSubject:  privacy.EraseSubject{Runs: d.Runs.Store, Ledger: d.Store, Finder: d.Store, Remover: d.Store, Catalog: d.Store, Derived: derived, Redactor: d.Settings.redactor, Now: time.Now},
+		EraseSubject: privacy.EraseSubject{
+			Runs: d.Runs.Store, Cases: evaluation.EraseCases{Library: d.Quality.Library}, Ledger: d.Store, Finder: d.Store, Remover: d.Store, Catalog: d.Store,
+			Derived: derived, Redactor: d.Settings.redactor, Now: time.Now,
+		},
 		DeleteTrace:   privacy.DeleteTrace{Remover: d.Store, Catalog: d.Store, Derived: derived},
 		ExportSignals: query.ExportSignals{Traces: d.Store, Records: d.Store},
 		RecordAccess:  d.RecordAccess,
 		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
 
-		Runs: d.Runs,
+		Runs:    d.Runs,
+		Quality: d.Quality,
 	})
 }
 

@@ -46,12 +46,13 @@ type Settings struct {
 	projectKeys   map[string]scope.Keys
 	keyring       *scope.Keyring
 	gateway       *gatewaySettings // nil when it is off
+	qualitySettings
 }
 
 // resolve's errors name the setting at fault, and never show a secret.
 func resolve(flags Flags) (*Settings, error) {
 	s := &Settings{Flags: flags}
-	for _, step := range []func() error{s.resolveNetwork, s.resolveBackend, s.resolveRuns, s.checkProjects, s.checkRetention, s.resolveForwarding, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.resolveGateway, s.checkLogging} {
+	for _, step := range []func() error{s.resolveNetwork, s.resolveBackend, s.resolveRuns, s.checkProjects, s.checkRetention, s.resolveForwarding, s.resolveQuality, s.resolveIngest, s.resolveRedaction, s.resolveKeys, s.resolveTrust, s.resolveGateway, s.checkLogging} {
 		if err := step(); err != nil {
 			return nil, err
 		}

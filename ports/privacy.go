@@ -21,7 +21,7 @@ type SubjectFinder interface {
 	Census(ctx context.Context, project tenancy.Project, hashed bool) (erasure.Census, error)
 }
 
-// BeforeRemoval runs once a removal knows its target and, where the store has transactions, within its own.
+// BeforeRemoval runs once a removal knows its target and, where the store has transactions, within its own. It may run twice.
 type BeforeRemoval func(context.Context, erasure.Target) error
 
 // Remover removes signals, and with them their index entries and their part in totals.

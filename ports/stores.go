@@ -11,6 +11,9 @@ type SignalStore interface {
 	Remover
 	Sweeper
 	Ledger
+	DocumentWriter
+	DocumentReader
+	NoteCounter
 }
 
 // AuditStore is the same for the audit log.

@@ -31,6 +31,8 @@ type Operation struct {
 	Audit      string      `json:"x-audit"`
 	AuditWhen  []string    `json:"x-audit-when"`  // if set, only a request with one of these parameters is recorded
 	AnyProject bool        `json:"x-any-project"` // it works in no one project
+	Owner      string      `json:"x-owner"`       // what its id stands for; it works in the project that has that
+	AlsoScope  string      `json:"x-also-scope"`  // a second scope that the key must hold in the project
 	Protocol   string      `json:"x-protocol"`    // "otlp" for a route that fails as OTLP says
 }
 

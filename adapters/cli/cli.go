@@ -25,6 +25,7 @@ type Commands struct {
 	Export exportSignals `cmd:"" help:"Write a running daemon's signals as JSON Lines or Parquet."`
 	Erase  erase         `cmd:"" help:"Erase a person from a running daemon, or repeat the erasures of an audit log."`
 	MCP    serveMCP      `cmd:"" name:"mcp" help:"Let a coding agent read a running daemon's traces, by the Model Context Protocol over stdio."`
+	Eval   evalCommand   `cmd:"" help:"Run a command on each case of a dataset, and fail if it does worse than a baseline."`
 	Audit  struct {
 		Verify verifyAudit `cmd:"" help:"Check that no row of the audit log was changed or removed."`
 	} `cmd:"" help:"Work with a running daemon's audit log."`

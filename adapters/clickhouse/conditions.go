@@ -1,7 +1,9 @@
 package clickhouse
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/mcpd/mcpd/domain/filter"
@@ -13,6 +15,10 @@ import (
 func (q *query) whereTraces(project string, f filter.Traces) conditions {
 	c := q.whereWholeTrace(project, f)
 	c.startsWithin(f.Window)
+	c.within("received_at", f.Received)
+	if f.Among != nil {
+		c.add("trace_id IN %s", q.texts(slices.Collect(maps.Keys(*f.Among))))
+	}
 	for field, wanted := range f.Correlation {
 		c.is(q, signal.Field(field).String(), wanted)
 	}
@@ -98,7 +104,7 @@ const recentRows = 4096
 // nearFirst gets a page of a list that runs by time, from near its position if that is enough. FINAL reads all the rows
 // that a query admits before it sorts them, so the query is first given an edge: the start of an hour, or 0 for none.
 func nearFirst[R any](q *query, project string, f filter.Traces, after *filter.Position, limit int, fetch func(edge int64) ([]R, error)) ([]R, error) {
-	if f.Text != nil || f.TraceID+f.Correlation[signal.UserID]+f.Correlation[signal.SessionID] != "" { // an index narrows more
+	if f.Text != nil || f.Among != nil || f.TraceID+f.Correlation[signal.UserID]+f.Correlation[signal.SessionID] != "" { // an index narrows more
 		return fetch(0)
 	}
 	latest := int64(math.MaxInt64)

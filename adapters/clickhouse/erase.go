@@ -14,7 +14,7 @@ import (
 
 var refusalColumns = columns{"project", "anchor", "until", "erased_at"}
 
-// EraseSubject implements ports.Remover. It looks for the rows again once their traces are refused, to catch the writes that raced with it.
+// EraseSubject implements ports.Remover. Once the traces are refused it looks for the rows again, and runs before again, to catch the writes that raced with it.
 func (s *Store) EraseSubject(
 	ctx context.Context, project tenancy.Project, identifiers []string, refuseUntil time.Time, before ports.BeforeRemoval,
 ) (erasure.Finding, error) {
@@ -25,6 +25,9 @@ func (s *Store) EraseSubject(
 	if err == nil && len(l.TraceIDs) > 0 {
 		if err = s.refuse(ctx, l, refuseUntil); err == nil {
 			l, err = s.locate(ctx, l.project, identifiers, l.traceIDs())
+		}
+		if err == nil {
+			err = before(ctx, l.Target)
 		}
 	}
 	if err != nil {
@@ -54,6 +57,9 @@ func (s *Store) DeleteTrace(ctx context.Context, project tenancy.Project, traceI
 	l, err := s.locate(ctx, project.Name(), nil, []string{traceID})
 	if err == nil {
 		err = before(ctx, l.Target)
+	}
+	if err == nil {
+		err = s.linkOutlived(ctx, l)
 	}
 	if err != nil {
 		return erasure.Counts{}, err
@@ -101,7 +107,8 @@ func (s *Store) dropUnusedLinks(ctx context.Context, project string, traceIDs []
 	q := s.query(ctx)
 	theirs := append(in(project), "trace_id IN "+q.texts(traceIDs), alive)
 	unused, err := column[uuid.UUID](q, fmt.Sprintf(`SELECT row_id FROM mcpd_subjects WHERE %[1]v
-		AND trace_id NOT IN (SELECT trace_id FROM mcpd_pieces WHERE %[1]v UNION ALL SELECT trace_id FROM %[2]s AND %[1]v)`, theirs, liveRecords))
+		AND trace_id NOT IN (SELECT trace_id FROM mcpd_pieces WHERE %[1]v UNION ALL SELECT trace_id FROM %[2]s AND %[1]v UNION ALL %[3]s)`,
+		theirs, liveRecords, linkedTraces(project)))
 	if err != nil {
 		return err
 	}

@@ -112,7 +112,7 @@ func isAmong(table, rowIDs string) string {
 
 func (db *database) tablesWithDeadRows(ctx context.Context, buriedBefore int64) ([]string, error) {
 	var probes []string
-	for _, table := range []string{"mcpd_traces", "mcpd_pieces", "mcpd_piece_words", "mcpd_records", "mcpd_record_copies", "mcpd_subjects"} {
+	for _, table := range []string{"mcpd_traces", "mcpd_pieces", "mcpd_piece_words", "mcpd_records", "mcpd_record_copies", "mcpd_subjects", "mcpd_documents"} {
 		dead := isAmong(table, fmt.Sprintf("(SELECT row_id FROM mcpd_tombstones WHERE at < %d)", buriedBefore))
 		probes = append(probes, fmt.Sprintf("(SELECT '%[1]s' FROM %[1]s WHERE %[2]s LIMIT 1)", table, dead))
 	}

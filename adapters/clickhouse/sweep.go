@@ -116,7 +116,8 @@ var linkColumns = columns{"project", "user_id", "trace_id", "row_id"}
 
 func (s *Store) linkOutlived(ctx context.Context, l *located) error {
 	q := s.query(ctx)
-	found, err := column[string](q, "SELECT DISTINCT trace_id FROM "+liveRecords+" AND "+append(in(l.project), "trace_id IN "+q.texts(l.traceIDs())).String())
+	found, err := column[string](q, fmt.Sprintf("SELECT DISTINCT trace_id FROM (SELECT trace_id FROM %s AND %v UNION ALL %s) WHERE trace_id IN %s",
+		liveRecords, in(l.project), linkedTraces(l.project), q.texts(l.traceIDs())))
 	if err != nil {
 		return err
 	}

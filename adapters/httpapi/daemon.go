@@ -26,10 +26,6 @@ func (s *Server) getCapabilities(r *request) (any, error) {
 	}, err
 }
 
-func (s *Server) listScorers(*request) (any, error) {
-	return wire.ScorerList{Items: []wire.Scorer{}}, nil
-}
-
 func (s *Server) health(status string) wire.Health {
 	return wire.Health{Status: status, Version: s.Version, Backend: s.Backend, UptimeSeconds: int64(time.Since(s.startedAt) / time.Second)}
 }

@@ -34,19 +34,12 @@ func (s *Server) exportProject(r *request) (any, error) {
 		func(yield func(wire.Line, error) bool) { yield(wire.Line{Project: project.Name()}, nil) },
 		linesOf(s.Ledger.Marks(ctx, project), func(m erasure.Mark) wire.Line { return wire.Line{Mark: &m} }),
 		signalLines(s.ExportSignals.Run(ctx, project, filter.Traces{})),
+		documentLines(s.Quality.Archive.ExportDocuments(ctx, project, nil)),
 	}
 	for _, head := range heads {
 		parts = append(parts, linesOf(s.AuditLog.AuditChain(ctx, project, head.Writer), func(row audit.Row) wire.Line { return wire.Line{Audit: &row} }))
 	}
-	return nil, s.streamExport(r, func(yield func(wire.Line, error) bool) {
-		for _, part := range parts {
-			for line, err := range part {
-				if !yield(line, err) {
-					return
-				}
-			}
-		}
-	})
+	return nil, s.streamExport(r, joined(parts...))
 }
 
 func (s *Server) streamExport(r *request, lines iter.Seq2[wire.Line, error]) error {

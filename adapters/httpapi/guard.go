@@ -33,7 +33,7 @@ type request struct {
 	project     tenancy.Project // unset on ingest routes, where each signal is checked on its own
 
 	served  []string // the traces that a list gives out, for the audit row
-	filter  string   // the audit row's target, if not a trace or a person: a run, or what a large export was asked for
+	filter  string   // the audit row's target, if not a trace or a person: a run, a dataset or the like, or what a large export was asked for
 	release func()   // returns the body's bytes to the budget
 }
 
@@ -50,12 +50,7 @@ func (s *Server) guard(op spec.Operation, handle handler) fiber.Handler {
 		if err == nil && answer != nil {
 			err = c.JSON(answer)
 		}
-		switch {
-		case err == nil:
-			s.record(r, audit.Served) // Fiber sends nothing until this handler returns
-		case fault.Is(err, fault.Forbidden):
-			s.record(r, audit.Refused)
-		}
+		s.recordOutcome(r, err) // Fiber sends nothing until this handler returns
 		if err != nil {
 			err = s.fail(c, &op, err)
 		}
@@ -87,14 +82,29 @@ func (s *Server) authorize(r *request) (err error) {
 	r.caller = s.Keyring().Identify(scope.Presented(r.http.Get("X-Mcpd-Key"), r.http.Get(fiber.HeaderAuthorization)))
 	r.caller.ForeignPage = s.Trust.isForeignPage(r.http)
 	r.projectName = cmp.Or(r.text("project"), r.http.Get("X-Mcpd-Project"), r.caller.SoleProject(needed), s.DefaultProject)
+	r.filter = r.ownedID()
 	switch r.reach, err = r.caller.Reach(needed); {
 	case err != nil, r.op.AnyProject:
 	case needed == scope.Ingest:
 		err = tenancy.CheckName(r.projectName)
+	case r.op.Owner != "":
+		err = s.authorizeOwned(r)
 	default:
 		r.project, err = r.caller.Enter(needed, r.projectName)
 	}
+	if err == nil && r.op.AlsoScope != "" {
+		_, err = r.caller.Enter(scope.Scope(r.op.AlsoScope), r.projectName)
+	}
 	return err
+}
+
+func (s *Server) recordOutcome(r *request, err error) {
+	switch {
+	case err == nil:
+		s.record(r, audit.Served)
+	case fault.Is(err, fault.Forbidden):
+		s.record(r, audit.Refused)
+	}
 }
 
 func (s *Server) record(r *request, outcome audit.Outcome) {

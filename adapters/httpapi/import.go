@@ -6,6 +6,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/app/ingest"
 	"github.com/mcpd/mcpd/domain/audit"
+	"github.com/mcpd/mcpd/domain/document"
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -13,12 +14,14 @@ import (
 
 // restoration is an import's lines, sorted by where they go, each with its place in the body.
 type restoration struct {
-	result      ingest.Result
-	marks       []erasure.Mark
-	signals     []signal.Signal
-	signalLines map[signal.Kind][]int
-	rows        []audit.Row
-	rowLines    []int
+	result        ingest.Result
+	marks         []erasure.Mark
+	signals       []signal.Signal
+	signalLines   map[signal.Kind][]int
+	rows          []audit.Row
+	rowLines      []int
+	documents     []document.Document
+	documentLines []int
 }
 
 func (s *Server) importLines(r *request) (any, error) {
@@ -42,16 +45,25 @@ func (s *Server) importLines(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	leftOut, err := s.Quality.Archive.RestoreDocuments(r.untimed(), r.project, in.documents)
+	if err != nil {
+		return nil, err
+	}
 	refused, err := s.AuditRestorer.RestoreAudit(r.untimed(), r.project, in.rows)
 	if err != nil {
 		return nil, err
 	}
 
-	in.result.Accepted += len(in.marks) + stored.Accepted + len(in.rows) - len(refused)
+	in.result.Accepted += len(in.marks) + stored.Accepted + len(in.documents) - len(leftOut) + len(in.rows) - len(refused)
 	in.result.RejectedCount += stored.RejectedCount - len(stored.Rejected)
 	for _, rejection := range stored.Rejected {
 		rejection.Index = in.signalLines[rejection.Kind][rejection.Index]
 		in.result.Reject(rejection)
+	}
+	for i, d := range in.documents {
+		if leftOut[i] != nil {
+			in.result.Reject(ingest.Rejection{Kind: signal.Kind(d.Kind), Index: in.documentLines[i], Reason: leftOut[i]})
+		}
 	}
 	for _, i := range refused {
 		in.result.Reject(ingest.Rejection{Kind: "audit", Index: in.rowLines[i], Reason: audit.ErrOutOfChain})
@@ -74,6 +86,8 @@ func (s *Server) sortLines(body []byte) *restoration {
 		case line.Mark != nil:
 			line.Mark.UserID = s.Redactor.Identifier(line.Mark.UserID)
 			in.marks = append(in.marks, *line.Mark)
+		case line.Document != nil:
+			in.documents, in.documentLines = append(in.documents, *line.Document), append(in.documentLines, place)
 		case line.Audit != nil:
 			in.rows, in.rowLines = append(in.rows, *line.Audit), append(in.rowLines, place)
 		}

@@ -30,7 +30,7 @@ func (s *Server) eraseSubject(r *request) (any, error) {
 
 func (s *Server) exportSubject(r *request) (any, error) {
 	if !r.asked("counts_only") {
-		return nil, s.stream(r, s.withRuns(r, signalLines(s.EraseSubject.Signals(r.untimed(), r.project, r.text("user_id")))))
+		return nil, s.stream(r, s.withRuns(r, s.withCases(r, signalLines(s.EraseSubject.Signals(r.untimed(), r.project, r.text("user_id"))))))
 	}
 	report, err := s.EraseSubject.Count(r.untimed(), r.project, r.text("user_id"))
 	return wire.FromReport(r.project.Name(), report), err

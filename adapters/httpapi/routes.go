@@ -52,7 +52,6 @@ func (s *Server) handlers() map[string]handler {
 
 		"listProjects":         s.listProjects,
 		"getCapabilities":      s.getCapabilities,
-		"listScorers":          s.listScorers,
 		"getHealth":            s.getHealth,
 		"getReadiness":         s.getReadiness,
 		"getPrometheusMetrics": s.getPrometheusMetrics,

@@ -64,7 +64,8 @@ type API struct {
 	RecordAccess  *access.RecordAccess
 	VerifyAudit   access.VerifyAudit
 
-	Runs Runs
+	Runs    Runs
+	Quality Quality
 }
 
 // Server is the API on Fiber.
@@ -99,6 +100,7 @@ func New(api API) (*Server, error) {
 	}
 	handlers := s.handlers()
 	maps.Copy(handlers, s.runHandlers())
+	maps.Copy(handlers, s.qualityHandlers())
 	for _, op := range operations {
 		if handlers[op.ID] == nil || op.Audit == "" || op.Scope != spec.None && scope.Scope(op.Scope).Activity() == "" {
 			return nil, fmt.Errorf("the operation %s needs a handler, a scope and a decision on audit", op.ID)

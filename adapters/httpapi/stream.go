@@ -30,8 +30,12 @@ func (s *Server) stream(r *request, lines iter.Seq2[wire.Line, error]) error {
 	body.next, body.stop = iter.Pull2(lines)
 	served := newServedTraces()
 	for body.err == nil && len(served.traces) <= smallExportTraces && body.buffer.Len() <= smallExportBytes {
-		if line := body.pull(); line.Signal != nil {
+		line := body.pull()
+		if line.Signal != nil {
 			served.add(line.Signal)
+		}
+		for _, traceID := range line.Traces {
+			served.traces[traceID] = true
 		}
 	}
 	r.http.Set(fiber.HeaderContentType, "application/x-ndjson")
@@ -98,6 +102,18 @@ func linesOf[T any](items iter.Seq2[T, error], line func(T) wire.Line) iter.Seq2
 		for item, err := range items {
 			if !yield(line(item), err) {
 				return
+			}
+		}
+	}
+}
+
+func joined(parts ...iter.Seq2[wire.Line, error]) iter.Seq2[wire.Line, error] {
+	return func(yield func(wire.Line, error) bool) {
+		for _, part := range parts {
+			for line, err := range part {
+				if !yield(line, err) || err != nil {
+					return
+				}
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (p *project) find(target erasure.Target) (finding erasure.Finding, signals 
 
 func (p *project) remove(ctx context.Context, target erasure.Target, before ports.BeforeRemoval) (erasure.Finding, error) {
 	finding, _ := p.find(target)
-	if err := before(ctx, target); err != nil {
+	if err := before(context.WithValue(ctx, removing{}, p), target); err != nil {
 		return erasure.Finding{}, err
 	}
 	maps.DeleteFunc(p.spans, func(traceID string, _ map[string]*signal.Span) bool { return target.TraceIDs[traceID] })
@@ -80,6 +80,10 @@ func (p *project) remove(ctx context.Context, target erasure.Target, before port
 func (p *project) dropUnusedLinks(touched map[string]bool) {
 	for _, record := range p.records {
 		delete(touched, record.Base().TraceID)
+	}
+	for _, d := range p.documents {
+		delete(touched, d.Traces[0])
+		delete(touched, d.Traces[1])
 	}
 	maps.DeleteFunc(p.subjects, func(traceID string, _ map[string]bool) bool { return p.spans[traceID] == nil && touched[traceID] })
 }

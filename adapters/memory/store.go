@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mcpd/mcpd/domain/document"
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -28,6 +29,8 @@ type project struct {
 	subjects map[string]map[string]bool // by trace: everyone whom it has named
 	erased   erasure.Refusals
 	forms    map[string]bool
+
+	documents map[string]document.Document // by kind and id
 }
 
 type recordKey struct {

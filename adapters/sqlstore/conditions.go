@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +52,10 @@ func (s *session) whereWords(q selection, text *search.Query, condition string) 
 func (s *session) whereTraces(q selection, t string, sc scope, f filter.Traces) {
 	sc.restrict(q, t)
 	q.within(t+".started_at", f.Window)
+	q.within(t+".received_at", f.Received)
+	if f.Among != nil {
+		s.whereAmong(q, t+".trace_id", slices.Collect(maps.Keys(*f.Among)))
+	}
 	for field, wanted := range f.Correlation {
 		q.whereIs(t+"."+columnOf(signal.Field(field)), wanted)
 	}

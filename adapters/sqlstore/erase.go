@@ -30,7 +30,7 @@ func (s *Store) EraseSubject(
 				return err
 			}
 		}
-		return tx.remove(ctx, l, before)
+		return tx.remove(context.WithValue(ctx, removal{s.writer}, tx), l, before)
 	})
 	return finding, err
 }
@@ -43,7 +43,7 @@ func (s *Store) DeleteTrace(ctx context.Context, project tenancy.Project, traceI
 			return err
 		}
 		counts = l.counts()
-		return tx.remove(ctx, l, before)
+		return tx.remove(context.WithValue(ctx, removal{s.writer}, tx), l, before)
 	})
 	return counts, err
 }
@@ -53,6 +53,9 @@ func (tx *writeTx) remove(ctx context.Context, l *located, before ports.BeforeRe
 		return err
 	}
 	for _, row := range l.traces {
+		if err := tx.keepLink(l.project, row, linkedDocuments); err != nil {
+			return err
+		}
 		if err := tx.removeTrace(l.project, row); err != nil {
 			return err
 		}
@@ -68,6 +71,19 @@ func (tx *writeTx) remove(ctx context.Context, l *located, before ports.BeforeRe
 		}
 	}
 	return nil
+}
+
+// keepLink lets what outlives a trace, which a query selects by the project and the trace's id, still lead to its person.
+func (tx *writeTx) keepLink(project string, row *traceRow, outliving string) error {
+	user := row.Correlation[signal.UserID]
+	if user == "" {
+		return nil
+	}
+	outlived, err := tx.exists(outliving, project, row.ID)
+	if outlived {
+		_, err = tx.exec(putSubjectLink, project, user, row.ID)
+	}
+	return err
 }
 
 // removeTrace removes a trace's own rows, and takes it out of the rollups.
@@ -103,6 +119,7 @@ func (tx *writeTx) removeRecord(project string, key *recordKey) error {
 func (tx *writeTx) dropUnusedLinks(project, traceID string) error {
 	_, err := tx.exec(`DELETE FROM subjects INDEXED BY subjects_by_trace WHERE project = ?1 AND trace_id = ?2
 		AND NOT EXISTS (SELECT 1 FROM traces WHERE project = ?1 AND trace_id = ?2)
-		AND NOT EXISTS (SELECT 1 FROM records WHERE project = ?1 AND trace_id = ?2)`, project, traceID)
+		AND NOT EXISTS (SELECT 1 FROM records WHERE project = ?1 AND trace_id = ?2)
+		AND NOT EXISTS (`+linkedDocuments+`)`, project, traceID)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // scrubbedTables are those that have held what was removed.
-var scrubbedTables = []string{"traces", "spans", "chunks", "records", "chunk_words", "log_words", "subjects", "rollups"}
+var scrubbedTables = []string{"traces", "spans", "chunks", "records", "chunk_words", "log_words", "subjects", "rollups", "documents"}
 
 const lockNotAvailable = "55P03"
 

@@ -30,7 +30,7 @@ func (s *Store) ListTraces(
 		}
 		return filter.Sift(paging,
 			func(after *filter.Position, limit int) ([]*traceRow, error) {
-				q := s.selectFrom("traces t", traceColumns.of("t"))
+				q := s.selectFrom("traces t"+narrowestIndex(f, sc), traceColumns.of("t"))
 				s.whereTraces(q, "t", sc, f)
 				pageTraces(q, sort, after, limit)
 				return fetch[traceRow](s, q)
@@ -40,6 +40,18 @@ func (s *Store) ListTraces(
 				return &row.Trace, sort.Position(&row.Trace), ok, err
 			})
 	})
+}
+
+// narrowestIndex keeps SQLite from walking all traces in order for the sake of a few.
+func narrowestIndex(f filter.Traces, sc scope) string {
+	switch {
+	case sc.fromIndex:
+	case f.Among != nil:
+		return " INDEXED BY traces_by_id"
+	case !f.Received.From.IsZero():
+		return " INDEXED BY traces_by_arrival"
+	}
+	return ""
 }
 
 func pageTraces(q selection, sort filter.Sort, after *filter.Position, limit int) {

@@ -98,11 +98,7 @@ func (sw *sweep) expireTrace(tx *writeTx, id int64, counts *erasure.Counts) erro
 	if _, err := tx.exec("UPDATE records INDEXED BY records_by_bare_span SET trace_id = ? WHERE "+bareRecords, row.ID, sw.project, row.id); err != nil {
 		return err
 	}
-	outlived, err := tx.exists("SELECT 1 FROM records WHERE project = ? AND trace_id = ?", sw.project, row.ID)
-	if user := row.Correlation[signal.UserID]; outlived && user != "" {
-		_, err = tx.exec(putSubjectLink, sw.project, user, row.ID)
-	}
-	if err != nil {
+	if err := tx.keepLink(sw.project, row, "SELECT 1 FROM records WHERE project = ?1 AND trace_id = ?2 UNION ALL "+linkedDocuments); err != nil {
 		return err
 	}
 	if err := tx.removeTrace(sw.project, row); err != nil {

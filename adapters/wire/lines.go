@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcpd/mcpd/adapters/shelf"
 	"github.com/mcpd/mcpd/domain/audit"
+	"github.com/mcpd/mcpd/domain/document"
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -27,6 +29,11 @@ type Line struct {
 	Mark    *erasure.Mark
 	Audit   *audit.Row
 	Extra   *ExtraLine
+	// Document is a dataset, a case or the like. A line that was read gives only its kind and its body.
+	Document *document.Document
+	Text     []byte // a part of a stream in another format, which is written as it is
+
+	Traces []string // those whose text a Document or a Text holds
 }
 
 // ExtraLine is something that is held about a person besides signals. An import does not take it.
@@ -54,6 +61,8 @@ func (l Line) Kind() string {
 		return auditLine
 	case l.Extra != nil:
 		return l.Extra.Kind
+	case l.Document != nil:
+		return string(l.Document.Kind)
 	}
 	return projectLine
 }
@@ -74,6 +83,11 @@ func (l Line) Write(buffer *bytes.Buffer) error {
 		body = FromAuditRow(*l.Audit)
 	case l.Extra != nil:
 		body = l.Extra.Body
+	case l.Document != nil:
+		body = json.RawMessage(l.Document.Body)
+	case l.Text != nil:
+		buffer.Write(l.Text)
+		return nil
 	}
 	buffer.WriteString(`{"signal":"` + l.Kind() + `"`)
 	brace := buffer.Len()
@@ -88,15 +102,18 @@ func (l Line) Write(buffer *bytes.Buffer) error {
 
 // ReadLine reads what Write wrote. A signal with a fault is a *signal.Unreadable, not an error.
 func ReadLine(text []byte) (Line, error) {
-	document, err := ReadDocument(text)
+	parsed, err := ReadDocument(text)
 	if err != nil {
 		return Line{}, err
 	}
-	members, _ := document.(value.Object)
+	members, _ := parsed.(value.Object)
 	kind := value.Text(members.Get("signal"))
 	members = slices.DeleteFunc(members, func(m value.Member) bool { return m.Key == "signal" })
 	if slices.Contains(signal.Kinds, signal.Kind(kind)) {
 		return Line{Signal: ReadSignal(signal.Kind(kind), members)}, nil
+	}
+	if shelf.IsArchived(document.Kind(kind)) {
+		return Line{Document: &document.Document{Key: document.Key{Kind: document.Kind(kind)}, Body: FromValue(members)}}, nil
 	}
 	var line Line
 	var problem string

@@ -22,6 +22,41 @@ type Activity struct {
 	Totals `yaml:",inline"`
 }
 
+// Alert defines model for Alert.
+type Alert struct {
+	// Filter Parameters of `GET /traces` as an object, such as `{"environment": "production", "min_cost_usd": 0.1}`. One that is
+	// saved takes no `from`, `to` or `user_id`. `q` takes the read scope as well.
+	Filter  TraceFilter `json:"filter"`
+	ID      string      `json:"id"`
+	Name    string      `json:"name"`
+	Project string      `json:"project"`
+
+	// Since The time of its last notice.
+	Since  *time.Time `json:"since"`
+	Source string     `json:"source"`
+	State  string     `json:"state"`
+
+	// WebhookHost The URL is never shown, since it is often a credential.
+	WebhookHost *string `json:"webhook_host"`
+}
+
+// AlertRequest defines model for AlertRequest.
+type AlertRequest struct {
+	// Filter Parameters of `GET /traces` as an object, such as `{"environment": "production", "min_cost_usd": 0.1}`. One that is
+	// saved takes no `from`, `to` or `user_id`. `q` takes the read scope as well.
+	Filter TraceFilter `json:"filter,omitempty"`
+	Name   string      `json:"name"`
+
+	// Project In place of the parameter.
+	Project *string `json:"project,omitempty"`
+
+	// WebhookSecret What they are signed with; by default the URL.
+	WebhookSecret *string `json:"webhook_secret,omitempty"`
+
+	// WebhookURL Where notices go; an empty string is nowhere.
+	WebhookURL *string `json:"webhook_url,omitempty"`
+}
+
 // Analytics defines model for Analytics.
 type Analytics struct {
 	GroupsOmitted int `json:"groups_omitted"`
@@ -138,6 +173,19 @@ type Batch struct {
 	Spans       []JSON `json:"spans,omitempty"`
 }
 
+// BurnRate How many times faster than the target allows the budget is being spent. It fires when both windows of a pair are over the limit.
+type BurnRate struct {
+	Limit float64 `json:"limit"`
+
+	// Long Without its worst three minutes in a row.
+	Long       *float64 `json:"long"`
+	LongWindow string   `json:"long_window"`
+
+	// Short Null with no trace in the window.
+	Short       *float64 `json:"short"`
+	ShortWindow string   `json:"short_window"`
+}
+
 // Capabilities defines model for Capabilities.
 type Capabilities struct {
 	Backend string `json:"backend"`
@@ -153,6 +201,35 @@ type Capabilities struct {
 	// Runs Whether durable runs are on.
 	Runs    bool   `json:"runs"`
 	Version string `json:"version"`
+}
+
+// CaptureRequest defines model for CaptureRequest.
+type CaptureRequest struct {
+	// Expected In place of the stored output, which for a bad trace is not what is wanted.
+	Expected JSON `json:"expected,omitempty"`
+
+	// Metadata Any JSON. Numbers keep every digit.
+	Metadata JSON `json:"metadata,omitempty"`
+
+	// Project The trace's; by default the dataset's.
+	Project *string `json:"project,omitempty"`
+
+	// SpanID By default the trace's question and answer: the root span's, else the model calls'.
+	SpanID  *string `json:"span_id,omitempty"`
+	TraceID string  `json:"trace_id"`
+}
+
+// CaseScore defines model for CaseScore.
+type CaseScore struct {
+	Error *string `json:"error"`
+
+	// Model The judge's.
+	Model  *string `json:"model"`
+	Name   string  `json:"name"`
+	Reason string  `json:"reason"`
+
+	// Value Null when there is an `error`.
+	Value *float64 `json:"value"`
 }
 
 // Claim defines model for Claim.
@@ -174,6 +251,38 @@ type Claim struct {
 
 	// WaitMs Up to 60000; by default 0.
 	WaitMs *int `json:"wait_ms,omitempty"`
+}
+
+// ComparedCase defines model for ComparedCase.
+type ComparedCase struct {
+	Baseline  *ExperimentResult `json:"baseline"`
+	Candidate *ExperimentResult `json:"candidate"`
+
+	// Change `worse` if any score fell, else `better` if any rose.
+	Change string `json:"change"`
+
+	// Item As it is now; null once it is deleted.
+	Item   *DatasetItem `json:"item"`
+	ItemID string       `json:"item_id"`
+}
+
+// Comparison defines model for Comparison.
+type Comparison struct {
+	// Embedded fields due to inline allOf schema
+	Baseline   Experiment     `json:"baseline"`
+	Better     int64          `json:"better"`
+	Candidate  Experiment     `json:"candidate"`
+	CostUSD    *Difference    `json:"cost_usd"`
+	DurationMs *Difference    `json:"duration_ms"`
+	Items      []ComparedCase `json:"items"`
+	Same       int64          `json:"same"`
+	Scores     []Difference   `json:"scores"`
+
+	// Unpaired Cases that only one of the two ran.
+	Unpaired int64 `json:"unpaired"`
+	Worse    int64 `json:"worse"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
 }
 
 // Completion defines model for Completion.
@@ -199,6 +308,96 @@ type Correlation struct {
 
 	// UserID A digest, unless redaction is off.
 	UserID *string `json:"user_id"`
+}
+
+// Dataset defines model for Dataset.
+type Dataset struct {
+	CreatedAt   time.Time `json:"created_at"`
+	Description string    `json:"description"`
+	ID          string    `json:"id"`
+	ItemCount   int64     `json:"item_count"`
+	Name        string    `json:"name"`
+	Project     string    `json:"project"`
+}
+
+// DatasetItem defines model for DatasetItem.
+type DatasetItem struct {
+	CreatedAt time.Time `json:"created_at"`
+	DatasetID string    `json:"dataset_id"`
+
+	// Erased An erasure emptied it: the three payloads read `{"erased": true}`.
+	Erased bool `json:"erased"`
+
+	// Expected Any JSON. Numbers keep every digit.
+	Expected JSON   `json:"expected"`
+	ID       string `json:"id"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input"`
+
+	// Metadata Any JSON. Numbers keep every digit.
+	Metadata JSON `json:"metadata"`
+
+	// SourceProject Set when the source trace is in another project.
+	SourceProject *string `json:"source_project"`
+	SourceTraceID *string `json:"source_trace_id"`
+}
+
+// DatasetItemList defines model for DatasetItemList.
+type DatasetItemList struct {
+	// Embedded fields due to inline allOf schema
+	Items []DatasetItem `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// DatasetItemRequest Any other field goes into `metadata`.
+type DatasetItemRequest struct {
+	// Expected Any JSON. Numbers keep every digit.
+	Expected JSON `json:"expected,omitempty"`
+
+	// ID Up to 128 bytes; by default a new one.
+	ID *string `json:"id,omitempty"`
+
+	// Input Any JSON. Numbers keep every digit.
+	Input JSON `json:"input"`
+
+	// Metadata An object.
+	Metadata JSON `json:"metadata,omitempty"`
+
+	// SourceTraceID A trace of this project, with whose erasure the case is emptied.
+	SourceTraceID *string `json:"source_trace_id,omitempty"`
+}
+
+// DatasetItemsAdded defines model for DatasetItemsAdded.
+type DatasetItemsAdded struct {
+	Added int64 `json:"added"`
+
+	// IDs In the order of the request.
+	IDs      []string `json:"ids"`
+	Replaced int64    `json:"replaced"`
+}
+
+// DatasetItemsRequest defines model for DatasetItemsRequest.
+type DatasetItemsRequest struct {
+	Items []DatasetItemRequest `json:"items"`
+}
+
+// DatasetList defines model for DatasetList.
+type DatasetList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Dataset `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// DatasetRequest defines model for DatasetRequest.
+type DatasetRequest struct {
+	Description *string `json:"description,omitempty"`
+	Name        string  `json:"name"`
+
+	// Project In place of the parameter.
+	Project *string `json:"project,omitempty"`
 }
 
 // Definition defines model for Definition.
@@ -234,13 +433,32 @@ type Deletion struct {
 	DeletesPending bool `json:"deletes_pending"`
 }
 
+// Difference The means over the cases that have the quantity on both sides, and the candidate's less the baseline's.
+type Difference struct {
+	Baseline float64 `json:"baseline"`
+
+	// Better Cases with a higher score, or a lower cost or latency.
+	Better    int64    `json:"better"`
+	Candidate float64  `json:"candidate"`
+	CiHigh    *float64 `json:"ci_high"`
+
+	// CiLow The 95% interval of the paired t-test; null for a single pair.
+	CiLow      *float64 `json:"ci_low"`
+	Difference float64  `json:"difference"`
+	Name       string   `json:"name"`
+	Pairs      int64    `json:"pairs"`
+	Worse      int64    `json:"worse"`
+}
+
 // ErasureReport defines model for ErasureReport.
 type ErasureReport struct {
 	AspectNotesErased int64 `json:"aspect_notes_erased"`
 
-	// DatasetItemsErased 0, since the daemon stores none.
-	DatasetItemsErased int64    `json:"dataset_items_erased"`
-	Datasets           []string `json:"datasets"`
+	// DatasetItemsErased Cases that were emptied, not deleted.
+	DatasetItemsErased int64 `json:"dataset_items_erased"`
+
+	// Datasets The names of their datasets.
+	Datasets []string `json:"datasets"`
 
 	// Deleted The sum of traces, spans, logs, metrics, scores and feedback.
 	Deleted int64 `json:"deleted"`
@@ -283,12 +501,151 @@ type Error struct {
 	Error string `json:"error"`
 }
 
+// Evaluation defines model for Evaluation.
+type Evaluation struct {
+	ErrorCount int64 `json:"error_count"`
+
+	// Errors The first 1,000 things that could not be scored.
+	Errors []EvaluationError `json:"errors"`
+	Scores []Score           `json:"scores"`
+	Traces int64             `json:"traces"`
+}
+
+// EvaluationError defines model for EvaluationError.
+type EvaluationError struct {
+	Error string `json:"error"`
+
+	// Name The score's; empty if the trace is not stored.
+	Name    string `json:"name"`
+	TraceID string `json:"trace_id"`
+}
+
+// EvaluationRequest defines model for EvaluationRequest.
+type EvaluationRequest struct {
+	// Filter In place of `trace_ids`; `{}` is every trace.
+	Filter TraceFilter `json:"filter,omitempty"`
+
+	// Limit With a filter, only this many of the newest.
+	Limit   *int64         `json:"limit,omitempty"`
+	Scorers []ScorerChoice `json:"scorers"`
+
+	// TraceIDs Up to 1,000.
+	TraceIDs []string `json:"trace_ids,omitempty"`
+}
+
 // Event defines model for Event.
 type Event struct {
 	// Attributes Any JSON. Numbers keep every digit.
 	Attributes JSON       `json:"attributes"`
 	Name       string     `json:"name"`
 	Timestamp  *time.Time `json:"timestamp,omitempty"`
+}
+
+// Experiment defines model for Experiment.
+type Experiment struct {
+	CreatedAt time.Time `json:"created_at"`
+	DatasetID string    `json:"dataset_id"`
+	ID        string    `json:"id"`
+
+	// Metadata Any JSON. Numbers keep every digit.
+	Metadata JSON              `json:"metadata"`
+	Name     string            `json:"name"`
+	Project  string            `json:"project"`
+	Scorers  []ScorerChoice    `json:"scorers"`
+	Summary  ExperimentSummary `json:"summary"`
+
+	// Verdict `passed` or `failed`, once one was given.
+	Verdict *string `json:"verdict"`
+}
+
+// ExperimentList defines model for ExperimentList.
+type ExperimentList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Experiment `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// ExperimentRequest defines model for ExperimentRequest.
+type ExperimentRequest struct {
+	DatasetID string `json:"dataset_id"`
+
+	// Metadata Any JSON. Numbers keep every digit.
+	Metadata JSON `json:"metadata,omitempty"`
+
+	// Name By default the time.
+	Name    *string        `json:"name,omitempty"`
+	Scorers []ScorerChoice `json:"scorers,omitempty"`
+}
+
+// ExperimentResult defines model for ExperimentResult.
+type ExperimentResult struct {
+	CostUSD    *float64  `json:"cost_usd"`
+	CreatedAt  time.Time `json:"created_at"`
+	DurationMs *float64  `json:"duration_ms"`
+
+	// Erased An erasure left only its numbers.
+	Erased bool    `json:"erased"`
+	Error  *string `json:"error"`
+	ItemID string  `json:"item_id"`
+
+	// Output Any JSON. Numbers keep every digit.
+	Output  JSON        `json:"output"`
+	Scores  []CaseScore `json:"scores"`
+	TraceID *string     `json:"trace_id"`
+}
+
+// ExperimentResultList defines model for ExperimentResultList.
+type ExperimentResultList struct {
+	// Embedded fields due to inline allOf schema
+	Items []ExperimentResult `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// ExperimentResultRequest defines model for ExperimentResultRequest.
+type ExperimentResultRequest struct {
+	CostUSD    *float64 `json:"cost_usd,omitempty"`
+	DurationMs *float64 `json:"duration_ms,omitempty"`
+
+	// Error Why the user's code failed. Every scorer then gives 0.
+	Error  *string `json:"error,omitempty"`
+	ItemID string  `json:"item_id"`
+
+	// Output Any JSON. Numbers keep every digit.
+	Output JSON `json:"output,omitempty"`
+
+	// Scores The client's own.
+	Scores []GivenScore `json:"scores,omitempty"`
+
+	// TraceID The trace that the code made. It gives cost, latency and what some scorers need.
+	TraceID *string `json:"trace_id,omitempty"`
+}
+
+// ExperimentResults defines model for ExperimentResults.
+type ExperimentResults struct {
+	Items []ExperimentResult `json:"items"`
+}
+
+// ExperimentResultsRequest defines model for ExperimentResultsRequest.
+type ExperimentResultsRequest struct {
+	Items []ExperimentResultRequest `json:"items"`
+}
+
+// ExperimentSummary defines model for ExperimentSummary.
+type ExperimentSummary struct {
+	CostUSD *float64 `json:"cost_usd"`
+
+	// Errors Cases on which the user's code failed.
+	Errors         int64          `json:"errors"`
+	MeanDurationMs *float64       `json:"mean_duration_ms"`
+	Results        int64          `json:"results"`
+	Scores         []ScoreSummary `json:"scores"`
+}
+
+// ExperimentVerdict defines model for ExperimentVerdict.
+type ExperimentVerdict struct {
+	Verdict string `json:"verdict"`
 }
 
 // Feedback defines model for Feedback.
@@ -314,6 +671,15 @@ type FeedbackList struct {
 	Items []Feedback `json:"items"`
 	// Embedded struct due to allOf(#/components/schemas/Paged)
 	Paged `yaml:",inline"`
+}
+
+// GivenScore defines model for GivenScore.
+type GivenScore struct {
+	Name   string  `json:"name"`
+	Reason *string `json:"reason,omitempty"`
+
+	// Value From 0 to 1; higher is better.
+	Value float64 `json:"value"`
 }
 
 // Health defines model for Health.
@@ -475,6 +841,130 @@ type MetricNames struct {
 	Items []string `json:"items"`
 }
 
+// Monitor defines model for Monitor.
+type Monitor struct {
+	// Embedded fields due to inline allOf schema
+	Condition string `json:"condition"`
+
+	// Metric A share from 0 to 1, milliseconds, dollars, tokens, traces, or a score.
+	Metric     string   `json:"metric"`
+	MinCount   int64    `json:"min_count"`
+	Percentile *float64 `json:"percentile"`
+	ScoreName  *string  `json:"score_name"`
+	Threshold  float64  `json:"threshold"`
+
+	// Value Over the window that ends now; null with too little data.
+	Value  *float64 `json:"value"`
+	Window string   `json:"window"`
+	// Embedded struct due to allOf(#/components/schemas/Alert)
+	Alert `yaml:",inline"`
+}
+
+// MonitorList defines model for MonitorList.
+type MonitorList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Monitor `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// MonitorRequest defines model for MonitorRequest.
+type MonitorRequest struct {
+	// Embedded fields due to inline allOf schema
+	// Condition By default `above`, and for `mean_score` `below`.
+	Condition *string `json:"condition,omitempty"`
+
+	// Metric A share from 0 to 1, milliseconds, dollars, tokens, traces, or a score.
+	Metric string `json:"metric"`
+
+	// MinCount With fewer traces or scores in the window, a rate, percentile or mean changes nothing.
+	MinCount *int64 `json:"min_count,omitempty"`
+
+	// Percentile Of `latency`.
+	Percentile *float64 `json:"percentile,omitempty"`
+
+	// ScoreName Of `mean_score`.
+	ScoreName *string `json:"score_name,omitempty"`
+	Threshold float64 `json:"threshold"`
+
+	// Window From `1m` to `30d`.
+	Window *string `json:"window,omitempty"`
+	// Embedded struct due to allOf(#/components/schemas/AlertRequest)
+	AlertRequest `yaml:",inline"`
+}
+
+// Notice defines model for Notice.
+type Notice struct {
+	At       time.Time `json:"at"`
+	Attempts int64     `json:"attempts"`
+
+	// Delivery `none` if there was no webhook.
+	Delivery string `json:"delivery"`
+
+	// DeliveryError Why the last attempt failed.
+	DeliveryError *string `json:"delivery_error"`
+	NoticeID      string  `json:"notice_id"`
+	State         string  `json:"state"`
+
+	// Text The same in a sentence.
+	Text      string  `json:"text"`
+	Threshold float64 `json:"threshold"`
+
+	// Value What was measured; for an objective, the burn rate.
+	Value float64 `json:"value"`
+}
+
+// NoticeList defines model for NoticeList.
+type NoticeList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Notice `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// Objective defines model for Objective.
+type Objective struct {
+	// Embedded fields due to inline allOf schema
+	// Attained The share of good traces; null with none at all.
+	Attained  *float64 `json:"attained"`
+	BadTraces int64    `json:"bad_traces"`
+
+	// BudgetLeft The share of the error budget that is left: 1 with no bad trace, and below 0 once it is overspent.
+	BudgetLeft    float64    `json:"budget_left"`
+	BurnRates     []BurnRate `json:"burn_rates"`
+	MaxDurationMs *float64   `json:"max_duration_ms"`
+	Period        string     `json:"period"`
+	Target        float64    `json:"target"`
+
+	// Traces In the period.
+	Traces int64 `json:"traces"`
+	// Embedded struct due to allOf(#/components/schemas/Alert)
+	Alert `yaml:",inline"`
+}
+
+// ObjectiveList defines model for ObjectiveList.
+type ObjectiveList struct {
+	// Embedded fields due to inline allOf schema
+	Items []Objective `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// ObjectiveRequest defines model for ObjectiveRequest.
+type ObjectiveRequest struct {
+	// Embedded fields due to inline allOf schema
+	// MaxDurationMs A good trace has no error and, if this is given, takes no longer.
+	MaxDurationMs *float64 `json:"max_duration_ms,omitempty"`
+
+	// Period From `1d` to `90d`, ending now.
+	Period *string `json:"period,omitempty"`
+
+	// Target The share of traces that must be good, such as 0.99.
+	Target float64 `json:"target"`
+	// Embedded struct due to allOf(#/components/schemas/AlertRequest)
+	AlertRequest `yaml:",inline"`
+}
+
 // Origin Where a signal that came by OTLP was made.
 type Origin struct {
 	// Resource The resource's attributes.
@@ -563,6 +1053,12 @@ type Rejection struct {
 
 	// Signal `span`, `log`, `metric`, `score`, `feedback` or `aspect_note`.
 	Signal string `json:"signal"`
+}
+
+// Removed defines model for Removed.
+type Removed struct {
+	// Deleted The thing itself and all that belonged to it.
+	Deleted int64 `json:"deleted"`
 }
 
 // Run defines model for Run.
@@ -778,11 +1274,27 @@ type ScoreList struct {
 	Paged `yaml:",inline"`
 }
 
+// ScoreSummary defines model for ScoreSummary.
+type ScoreSummary struct {
+	Count int64 `json:"count"`
+
+	// Errors Cases that the scorer could not score.
+	Errors int64    `json:"errors"`
+	Mean   *float64 `json:"mean"`
+	Name   string   `json:"name"`
+}
+
 // Scorer defines model for Scorer.
 type Scorer struct {
-	Description string `json:"description"`
-	Name        string `json:"name"`
+	// Available False for the judge until one is configured.
+	Available   bool              `json:"available"`
+	Description string            `json:"description"`
+	Name        string            `json:"name"`
+	Parameters  []ScorerParameter `json:"parameters"`
 }
+
+// ScorerChoice A scorer of `/scorers`, with its parameters as further fields.
+type ScorerChoice = json.RawMessage
 
 // ScorerList defines model for ScorerList.
 type ScorerList struct {
@@ -790,6 +1302,48 @@ type ScorerList struct {
 	Items []Scorer `json:"items"`
 	// Embedded struct due to allOf(#/components/schemas/Paged)
 	Paged `yaml:",inline"`
+}
+
+// ScorerParameter defines model for ScorerParameter.
+type ScorerParameter struct {
+	Description string `json:"description"`
+	Name        string `json:"name"`
+	Required    bool   `json:"required"`
+
+	// Type `string`, `number`, `boolean`, `list` (of strings) or `json`.
+	Type string `json:"type"`
+}
+
+// ScoringRule defines model for ScoringRule.
+type ScoringRule struct {
+	CreatedAt time.Time `json:"created_at"`
+
+	// Filter Parameters of `GET /traces` as an object, such as `{"environment": "production", "min_cost_usd": 0.1}`. One that is
+	// saved takes no `from`, `to` or `user_id`. `q` takes the read scope as well.
+	Filter     TraceFilter    `json:"filter"`
+	ID         string         `json:"id"`
+	Name       string         `json:"name"`
+	Project    string         `json:"project"`
+	SampleRate float64        `json:"sample_rate"`
+	Scorers    []ScorerChoice `json:"scorers"`
+}
+
+// ScoringRuleList defines model for ScoringRuleList.
+type ScoringRuleList struct {
+	// Embedded fields due to inline allOf schema
+	Items []ScoringRule `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// ScoringRuleRequest defines model for ScoringRuleRequest.
+type ScoringRuleRequest struct {
+	// Filter Parameters of `GET /traces` as an object, such as `{"environment": "production", "min_cost_usd": 0.1}`. One that is
+	// saved takes no `from`, `to` or `user_id`. `q` takes the read scope as well.
+	Filter     TraceFilter    `json:"filter,omitempty"`
+	Name       string         `json:"name"`
+	SampleRate *float64       `json:"sample_rate,omitempty"`
+	Scorers    []ScorerChoice `json:"scorers"`
 }
 
 // ScrubReport defines model for ScrubReport.
@@ -954,6 +1508,100 @@ type Tally struct {
 	Totals `yaml:",inline"`
 }
 
+// Theme defines model for Theme.
+type Theme struct {
+	Aspect string `json:"aspect"`
+
+	// CostUSD The sum over those traces.
+	CostUSD *float64 `json:"cost_usd"`
+
+	// ErrorRate Of its notes' traces; null if none is stored.
+	ErrorRate *float64 `json:"error_rate"`
+	ID        string   `json:"id"`
+
+	// Label Its most typical note.
+	Label   string `json:"label"`
+	Project string `json:"project"`
+
+	// Share Of the aspect's notes.
+	Share float64 `json:"share"`
+
+	// Size Notes.
+	Size int64 `json:"size"`
+
+	// Trend Its share of the later half of the notes, less its share of the earlier half.
+	Trend float64 `json:"trend"`
+}
+
+// ThemeExample defines model for ThemeExample.
+type ThemeExample struct {
+	NoteID string `json:"note_id"`
+
+	// Similarity To the theme as a whole, from 0 to 1.
+	Similarity float64   `json:"similarity"`
+	Text       string    `json:"text"`
+	Timestamp  time.Time `json:"timestamp"`
+	TraceID    string    `json:"trace_id"`
+}
+
+// ThemeExampleList defines model for ThemeExampleList.
+type ThemeExampleList struct {
+	// Embedded fields due to inline allOf schema
+	Items []ThemeExample `json:"items"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
+// ThemeFlow defines model for ThemeFlow.
+type ThemeFlow struct {
+	// Links Largest first.
+	Links []ThemeLink `json:"links"`
+
+	// Nodes The themes of goal, then behavior, then outcome.
+	Nodes []Theme `json:"nodes"`
+}
+
+// ThemeHistory defines model for ThemeHistory.
+type ThemeHistory struct {
+	Items       []ThemePoint `json:"items"`
+	StepSeconds int64        `json:"step_seconds"`
+}
+
+// ThemeLink defines model for ThemeLink.
+type ThemeLink struct {
+	Errors int64 `json:"errors"`
+
+	// Source A goal or behavior theme's id.
+	Source string `json:"source"`
+
+	// Target A behavior or outcome theme's id.
+	Target string `json:"target"`
+	Traces int64  `json:"traces"`
+}
+
+// ThemePoint defines model for ThemePoint.
+type ThemePoint struct {
+	At time.Time `json:"at"`
+
+	// Errors Notes whose trace failed.
+	Errors int64 `json:"errors"`
+	Size   int64 `json:"size"`
+}
+
+// Themes defines model for Themes.
+type Themes struct {
+	// Embedded fields due to inline allOf schema
+	Items []Theme `json:"items"`
+
+	// Notes The aspect's notes, of the newest 100,000.
+	Notes int64 `json:"notes"`
+
+	// Ungrouped Those that are like too few others.
+	Ungrouped int64 `json:"ungrouped"`
+	// Embedded struct due to allOf(#/components/schemas/Paged)
+	Paged `yaml:",inline"`
+}
+
 // Totals defines model for Totals.
 type Totals struct {
 	// CostUSD Null when nothing has a price.
@@ -1001,6 +1649,10 @@ type TraceDetail struct {
 	// Trace A projection of a trace's spans. It holds no payload.
 	Trace Trace `json:"trace"`
 }
+
+// TraceFilter Parameters of `GET /traces` as an object, such as `{"environment": "production", "min_cost_usd": 0.1}`. One that is
+// saved takes no `from`, `to` or `user_id`. `q` takes the read scope as well.
+type TraceFilter = json.RawMessage
 
 // TraceList defines model for TraceList.
 type TraceList struct {

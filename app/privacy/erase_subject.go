@@ -21,7 +21,8 @@ type EraseSubject struct {
 	Catalog  ports.Catalog
 	Derived  []ports.DerivedEraser
 	Runs     ports.RunRemover // nil when there is no run store
-	Ledger   ports.Ledger     // needed only with Runs
+	Cases    ports.CaseEraser // nil when there are no datasets
+	Ledger   ports.Ledger     // needed only with Runs or Cases
 	Redactor *redaction.Redactor
 	Now      func() time.Time
 }
@@ -39,9 +40,12 @@ func (uc EraseSubject) Run(ctx context.Context, project tenancy.Project, userID 
 	if report.Runs, err = uc.eraseRuns(ctx, project, userID); err != nil {
 		return report, err
 	}
+	if err := uc.linkReplays(ctx, project, userID); err != nil {
+		return report, err
+	}
 	report.Removed, report.DeletesPending = true, backend.BackgroundDeletes
 	report.Finding, err = uc.Remover.EraseSubject(ctx, project, uc.Redactor.Identifiers(userID),
-		uc.Now().Add(erasure.RefusalPeriod), eraseDerived(uc.Derived, project))
+		uc.Now().Add(erasure.RefusalPeriod), uc.emptyingCases(project, &report.Cases, eraseDerived(uc.Derived, project)))
 	return report, err
 }
 
@@ -53,6 +57,9 @@ func (uc EraseSubject) Count(ctx context.Context, project tenancy.Project, userI
 	}
 	if err == nil {
 		report.Finding, err = uc.Finder.FindSubject(ctx, project, uc.Redactor.Identifiers(userID))
+	}
+	if err == nil && uc.Cases != nil {
+		report.Cases, err = uc.Cases.FindCases(ctx, project, report.TraceIDs)
 	}
 	return report, err
 }

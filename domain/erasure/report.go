@@ -28,6 +28,7 @@ type Report struct {
 	Finding
 	Census
 	Runs           Runs
+	Cases          Cases
 	Hashed         bool     // the search was for digests
 	Searched       []string // the fingerprints of the keys that the id was hashed under
 	Removed        bool     // else only counted
@@ -54,7 +55,7 @@ func (r Report) UnattributedTraces() (n int64) {
 
 // Note says in plain words what the counts show and what they do not. A zero never stands bare.
 func (r Report) Note() string {
-	sentences := slices.Concat(r.outcome(), r.Runs.note(), r.blindSpots())
+	sentences := slices.Concat(r.outcome(), r.Runs.note(), r.Cases.note(r.Removed), r.blindSpots())
 	if r.DeletesPending {
 		sentences = append(sentences, "Reads no longer show the rows, and the database is still deleting them.")
 	}
@@ -62,7 +63,7 @@ func (r Report) Note() string {
 }
 
 func (r Report) outcome() []string {
-	switch found := r.Rows() > 0 || len(r.Runs.Finished) > 0; {
+	switch found := r.Rows() > 0 || len(r.Runs.Finished) > 0 || !r.Cases.isEmpty(); {
 	case found && r.Removed && len(r.Runs.InFlight) > 0:
 		return []string{"Everything that is counted here was removed, but for the runs in flight."}
 	case found && r.Removed:

@@ -61,13 +61,18 @@ type Traces struct {
 	Cost        Range[signal.Money]
 	Score       Score
 	Text        *search.Query
+
+	// Only lists of traces heed these two.
+	Among    *IDSet
+	Received Window // on the arrival of its latest span
 }
 
 // Admits checks all but Tool, Score and Text, which need more than the projection.
 func (f Traces) Admits(t *trace.Trace) bool {
 	return f.Holds(t.StartedAt) && t.Correlation.Has(f.Correlation) && is(f.TraceID, t.ID) && is(f.Name, t.Name) &&
 		(f.Model == "" || t.Models[f.Model] > 0) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
-		(f.Failed == nil || *f.Failed == t.Failed) && f.Duration.Holds(new(t.Duration())) && f.Cost.Holds(t.KnownCost())
+		(f.Failed == nil || *f.Failed == t.Failed) && f.Duration.Holds(new(t.Duration())) && f.Cost.Holds(t.KnownCost()) &&
+		(f.Among == nil || (*f.Among)[t.ID]) && f.Received.Holds(t.ReceivedAt)
 }
 
 // AdmitsTools reports whether one of a trace's spans calls the Tool, if one is wanted.

@@ -75,7 +75,8 @@ paths:
       summary: Export a whole project
       description: |
         The lines of `/export`, and those that another store needs to stand in for this one: `redaction_key` (a key's
-        fingerprint), `subject_link` (whom a trace named), `erased_trace` (one whose late signals are refused) and `audit` (a row of the audit log).
+        fingerprint), `subject_link` (whom a trace named), `erased_trace` (one whose late signals are refused) and `audit` (a row of the audit log);
+        and `dataset`, `dataset_item`, `experiment`, `experiment_result`, `scoring_rule` and `alert` (a monitor or an objective, without its webhook).
       x-scope: admin
       x-audit: export
       x-uses: [project]
@@ -132,9 +133,9 @@ components:
         deleted: {type: integer, format: int64, description: "The sum of traces, spans, logs, metrics, scores and feedback."}
         runs_erased: &none {type: integer, format: int64, description: "0, since the daemon stores none."}
         runs_in_flight: *none
-        dataset_items_erased: *none
+        dataset_items_erased: {type: integer, format: int64, description: "Cases that were emptied, not deleted."}
         aspect_notes_erased: *count
-        datasets: {type: array, items: {type: string}}
+        datasets: {type: array, items: {type: string}, description: The names of their datasets.}
         deletes_pending: &pending {type: boolean, description: Whether the store goes on deleting after this answer.}
         unmatchable_identifiers: {type: integer, format: int64, description: "Rows whose user id is in the other form than this request's: clear against hashed."}
         unsearched_keys: {type: integer, format: int64, description: Redaction keys that have written to the project and are neither current nor listed as previous.}

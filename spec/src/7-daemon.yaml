@@ -17,16 +17,6 @@ paths:
       x-audit: none
       x-any-project: true
       x-gives: Capabilities
-  /v1/api/scorers:
-    get:
-      operationId: listScorers
-      tags: [Daemon]
-      summary: List the built-in scorers
-      description: The daemon has none yet, so the list is empty; clients send their own scores.
-      x-scope: read
-      x-audit: none
-      x-any-project: true
-      x-gives: ScorerList
   /healthz:
     get:
       operationId: getHealth
@@ -71,13 +61,6 @@ components:
       properties:
         name: {type: string}
     ProjectList: {x-list-of: Project}
-    Scorer:
-      type: object
-      required: [name, description]
-      properties:
-        name: {type: string}
-        description: {type: string}
-    ScorerList: {x-list-of: Scorer}
     Capabilities:
       type: object
       required: [backend, version, default_project, full_text_search, background_deletes, pending_deletes, runs]

@@ -14,7 +14,7 @@ var (
 	stores  = []string{"adapters/sqlstore", "adapters/clickhouse", "adapters/memory"}
 	driving = []string{"adapters/httpapi", "adapters/cli", "adapters/otlp/grpcserver", "adapters/gatewayhttp"}
 
-	pureLibraries = []string{"github.com/go-json-experiment/json/jsontext", "golang.org/x/text", "cel.dev/cel-go"}
+	pureLibraries = []string{"github.com/go-json-experiment/json/jsontext", "golang.org/x/text", "cel.dev/cel-go", "github.com/santhosh-tekuri/jsonschema/v6"}
 
 	standardIO = []string{
 		"os", "net", "log", "database", "syscall", "plugin", "expvar",

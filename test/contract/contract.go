@@ -31,6 +31,7 @@ func Signals(t *testing.T, open func(*testing.T) Store) {
 		"sweeps":      sweepCases,
 		"extremes":    extremeCases,
 		"ledger":      ledgerCases,
+		"documents":   documentCases,
 	} {
 		t.Run(topic, func(t *testing.T) {
 			for name, run := range cases {

@@ -17,12 +17,14 @@ func ErasureCoversEveryTable(t *testing.T, store Store, survivors map[string]str
 	c.write(t, append(everyRecord("", 1, 2, asBuilt), []signal.Signal{
 		fx.Of("bob", fx.Span(1, 1)), fx.Of("ann", fx.Span(1, 2, fx.Under(1), fx.Call("m", 1, 1), fx.Saying("hello"))),
 	}...)...)
+	c.put(t, linked("case", 1, 0))
 	for table, db := range tables {
 		if survivors[table] == "" && fx.CountRows(t, db, table) == 0 {
 			t.Errorf("nothing shows that erasure covers the table %s: fill it in this test, or list it as a survivor with a reason", table)
 		}
 	}
-	c.erase(t, refusedUntil, "ann")
+	_, err := store.EraseSubject(t.Context(), c.project, []string{"ann"}, refusedUntil, c.deleteLinked)
+	fx.NoError(t, err)
 	settle()
 	for table, db := range tables {
 		if survivors[table] == "" {

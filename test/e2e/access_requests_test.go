@@ -25,7 +25,7 @@ func accessOperations(t *testing.T) []spec.Operation {
 // sampledOperations are those that succeed on an accessSample. The others need ids that the daemon gives out, and have tests of their own.
 func sampledOperations(t *testing.T) []spec.Operation {
 	t.Helper()
-	return slices.DeleteFunc(accessOperations(t), func(op spec.Operation) bool { return isOfRuns(op) })
+	return slices.DeleteFunc(accessOperations(t), func(op spec.Operation) bool { return isOfRuns(op) || isOfQuality(op) })
 }
 
 // accessSample is a trace of one user, with a signal of each kind, that requests are aimed at.

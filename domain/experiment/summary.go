@@ -1,0 +1,63 @@
+package experiment
+
+import "slices"
+
+// Summary adds results up.
+type Summary struct {
+	Results, Errors int64
+	Scores          []ScoreSummary // in the order in which they first appear
+	Cost, Duration  Total          // dollars and milliseconds
+}
+
+// ScoreSummary adds up the scores of one name.
+type ScoreSummary struct {
+	Name   string
+	Errors int64
+	Total
+}
+
+// Total adds up the values that are known.
+type Total struct {
+	Count int64
+	sum   float64
+}
+
+func (t *Total) add(v *float64) {
+	if v != nil {
+		t.Count, t.sum = t.Count+1, t.sum+*v
+	}
+}
+
+// Sum is nil if no value is known.
+func (t Total) Sum() *float64 {
+	if t.Count == 0 {
+		return nil
+	}
+	return &t.sum
+}
+
+// Mean is nil if no value is known.
+func (t Total) Mean() *float64 {
+	if t.Count == 0 {
+		return nil
+	}
+	return new(t.sum / float64(t.Count))
+}
+
+// Add counts a result.
+func (s *Summary) Add(r Result) {
+	if s.Results++; r.Error != "" {
+		s.Errors++
+	}
+	s.Cost.add(r.CostUSD)
+	s.Duration.add(r.DurationMS)
+	for _, score := range r.Scores {
+		at := slices.IndexFunc(s.Scores, func(known ScoreSummary) bool { return known.Name == score.Name })
+		if at < 0 {
+			at, s.Scores = len(s.Scores), append(s.Scores, ScoreSummary{Name: score.Name})
+		}
+		if s.Scores[at].add(score.Value); score.Value == nil {
+			s.Scores[at].Errors++
+		}
+	}
+}
