@@ -93,23 +93,32 @@ func (s *RunStore) Close() error { return errors.Join(s.engine.close(), s.db.clo
 
 // UpdateRuns implements ports.RunUpdater.
 func (s *RunStore) UpdateRuns(ctx context.Context, decide func(run.Stored) (run.Outcome, error)) (outcome run.Outcome, _ error) {
-	err := s.engine.update(ctx, func(tx *session) (err error) {
-		defer func() {
-			if panicked := recover(); panicked != nil { // it may be on the writer's goroutine, which all runs share
-				err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
-			}
-		}()
+	err := s.engine.update(ctx, func(tx *session) error {
 		view := &runView{store: s, session: tx, listed: map[string]runListing{}}
-		if outcome, err = decide(view); err != nil {
+		err := contain(func() (err error) {
+			outcome, err = decide(view)
+			return err
+		})
+		if err != nil {
 			return refusal{err}
 		}
-		return view.save(&outcome.Changes)
+		return contain(func() error { return view.save(&outcome.Changes) })
 	})
 	if err != nil {
 		return run.Outcome{}, err
 	}
 	s.tell(outcome.News)
 	return outcome, nil
+}
+
+// contain makes an error of a panic, since work may be on the writer's goroutine, which all runs share.
+func contain(work func() error) (err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
+		}
+	}()
+	return work()
 }
 
 // WatchRuns implements ports.RunUpdater.

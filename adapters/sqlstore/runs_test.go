@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/adapters/sqlstore"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/run"
 	"github.com/mcpd/mcpd/ports"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
@@ -54,6 +55,16 @@ func TestRunSimulation(t *testing.T) {
 func TestPostgresRunSimulation(t *testing.T) {
 	t.Parallel()
 	runstore.Simulation(t, 6, newRunServer)
+}
+
+// An outage would fail the updates that share its commit, and have clients send the same command again.
+func TestAPanicInOneUpdateIsNoOutageOfTheRunFile(t *testing.T) {
+	t.Parallel()
+	c := runstore.NewClient(t, newRunFile(t)())
+	_, err := c.Store.UpdateRuns(t.Context(), func(run.Stored) (run.Outcome, error) { panic("a bug") })
+	fx.Equal(t, "the fault is internal", fault.Is(err, fault.Internal), true)
+	c.Define("w", `{"id": "work", "kind": "task", "task": "work"}`)
+	fx.Equal(t, "the next run", c.Get(c.Start("w", "1")).Run.Status, run.Running)
 }
 
 func TestErasureEmptiesEveryTableOfRuns(t *testing.T) {

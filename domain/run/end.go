@@ -125,11 +125,19 @@ func (m *machine) endRun(r *openRun, status Status, e Event) {
 	case status == Cancelled:
 		m.fail(s, &Failure{Code: ChildFailed, Message: fmt.Sprintf("the child run of %s was cancelled", r.Definition)})
 	default:
-		message := cut(fmt.Sprintf("the child run of %s failed: %s", r.Definition, r.Error.Message), maxMessageBytes)
-		code := ChildFailed
-		if r.Error.Code == OverLimit { // the family's depth is the root's limit too
-			code = OverLimit
-		}
-		m.fail(s, &Failure{Code: code, Message: message, Compensated: r.Error.Compensated})
+		m.fail(s, r.asChild())
 	}
+}
+
+// asChild is a failed run's failure as its parent's step has it.
+func (r *Run) asChild() *Failure {
+	within := fmt.Sprintf("the child run of %s failed: ", r.Definition)
+	f := &Failure{Code: ChildFailed, Message: cut(within+r.Error.Message, maxMessageBytes), Compensated: r.Error.Compensated}
+	if r.Error.Code == OverLimit { // the family's depth is the root's limit too
+		f.Code = OverLimit
+	}
+	if r.Error.Traced != "" {
+		f.Traced = within + r.Error.Traced
+	}
+	return f
 }

@@ -28,7 +28,8 @@ func (m *machine) evaluate(r *openRun, s *openStep, field string, e *expression.
 }
 
 func badExpression(field string, e *expression.Expression, cause string) *Failure {
-	return &Failure{Code: BadExpression, Message: cut(fmt.Sprintf("%s (%s): %s", field, cut(e.Text, 200), cause), 1000)}
+	place := fmt.Sprintf("%s (%s)", field, cut(e.Text, 200))
+	return &Failure{Code: BadExpression, Message: cut(place+": "+cause, 1000), Traced: place + " failed; the run has the cause"}
 }
 
 func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expression.Expression) value.Value {

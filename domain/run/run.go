@@ -187,6 +187,8 @@ type Failure struct {
 	Code, Message string
 	Step          string // the key of the step at which it arose
 	Compensated   bool   // on_error steps have undone work, so the run cannot go on from here
+	// Traced stands for a Message that may quote a value. No redaction rule could tell which field that came from.
+	Traced string
 }
 
 // Reading is the value that an expression, or something that it read, had.

@@ -77,7 +77,7 @@ func (s *Span) Signal(stored Blobs) (*signal.Span, error) {
 			With("mcpd.run.task", value.String(s.Task)).With("mcpd.run.attempt", value.Int(int64(s.Attempt)))
 	}
 	if s.Error != nil {
-		span.Error = &signal.Error{Type: s.Error.Code, Message: s.Error.Message}
+		span.Error = &signal.Error{Type: s.Error.Code, Message: cmp.Or(s.Error.Traced, s.Error.Message)}
 	}
 	var err error
 	if s.Input.Bytes() > 0 {

@@ -34,6 +34,28 @@ func TestASecretComesBackFromTheRunAndIsRedactedInItsTrace(t *testing.T) {
 	}
 }
 
+// A large payload is parsed once, and that copy is given both to the redactor and to later steps.
+func TestALargeSecretReachesLaterStepsWholeAndNoTracedFailureQuotesIt(t *testing.T) {
+	t.Parallel()
+	c := startWithRuns(t)
+	c.define(`{"name": "lookup", "steps": [{"id": "find", "kind": "set", "values": {"a": "state[input.password]"}}]}`,
+		`{"name": "three", "steps": [{"id": "a", "kind": "task", "task": "work"}, {"id": "b", "kind": "task", "task": "work"},
+			{"id": "c", "kind": "child", "definition": "lookup"}]}`)
+	id := c.begin(object{"definition": "three", "input": object{"password": "planted", "text": strings.Repeat("kept ", 1000)}})
+	c.answer(c.lease(), "complete", nil).want(200)
+	eventually(t, "the first step is traced", func() bool { return len(c.list("/spans?trace_id="+id)) > 0 })
+	second := c.lease()
+	wantValues(t, second, object{"input.password": "planted"})
+	c.answer(second, "complete", nil).want(200)
+
+	const place = "the child run of lookup failed: values.a (state[input.password])"
+	wantValues(t, c.get("/runs/"+id), object{"error.message": place + ": no such key: planted"})
+	wantValues(t, c.awaitTrace(id), object{"spans.0.error.message": place + " failed; the run has the cause"})
+	if written := c.writtenOutsideRuns(); bytes.Contains(written, []byte("planted")) || !bytes.Contains(written, []byte("kept")) {
+		t.Error("a secret is stored outside the run store, or the search is blind")
+	}
+}
+
 // holdUpSpans makes the trace store refuse spans, so that those of runs wait in their outbox.
 func (c runClient) holdUpSpans() (release func()) {
 	db := openDatabase(c.t, filepath.Join(c.dir, "mcpd.db"))
