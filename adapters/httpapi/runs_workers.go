@@ -7,6 +7,8 @@ import (
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/app/runs"
 	"github.com/mcpd/mcpd/domain/run"
+	"github.com/mcpd/mcpd/domain/scope"
+	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/value"
 )
 
@@ -15,11 +17,16 @@ func (s *Server) claimSteps(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	claim, wait, err := wire.ReadClaim(document)
+	claim, project, wait, err := wire.ReadClaim(document)
 	if err != nil {
 		return nil, err
 	}
-	claim.Reach = r.reach
+	if claim.Reach = r.reach; project != "" {
+		if _, err := r.caller.Enter(scope.Worker, project); err != nil {
+			return nil, err
+		}
+		claim.Reach = tenancy.Only(project)
+	}
 	ctx, cancel := context.WithTimeout(r.untimed(), wait+readTimeout)
 	defer cancel()
 

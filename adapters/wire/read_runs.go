@@ -69,10 +69,11 @@ func ReadRunRequest(document value.Value) (start run.Start, _ error) {
 	return start, err
 }
 
-// ReadClaim reads a Claim, and how long it may wait. The caller sets its reach.
-func ReadClaim(document value.Value) (claim run.Claim, wait time.Duration, _ error) {
+// ReadClaim reads a Claim, the project that it names if any, and how long it may wait. The caller sets its reach.
+func ReadClaim(document value.Value) (claim run.Claim, project string, wait time.Duration, _ error) {
 	const mostTasks = 1000
 	err := readRunBody(document, func(f *fields) {
+		project = f.text("project")
 		if claim.Queue = cmp.Or(f.text("queue"), workflow.DefaultQueue); !workflow.IsName(claim.Queue) {
 			f.mustBe("queue", workflow.NameRule)
 		}
@@ -87,7 +88,7 @@ func ReadClaim(document value.Value) (claim run.Claim, wait time.Duration, _ err
 		claim.Lease = time.Duration(f.wholeWithin("lease_ms", 100, 86_400_000, 30_000)) * time.Millisecond
 		wait = time.Duration(f.wholeWithin("wait_ms", 0, 60_000, 0)) * time.Millisecond
 	})
-	return claim, wait, err
+	return claim, project, wait, err
 }
 
 // ReadCompletion reads a Completion.

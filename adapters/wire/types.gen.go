@@ -243,6 +243,9 @@ type Claim struct {
 	// OmitSteps Leave `steps` empty, for a worker that needs only `input`.
 	OmitSteps *bool `json:"omit_steps,omitempty"`
 
+	// Project By default, every one that the key reaches.
+	Project *string `json:"project,omitempty"`
+
 	// Queue By default `default`.
 	Queue *string `json:"queue,omitempty"`
 

@@ -55,8 +55,8 @@ var httpClient = &http.Client{
 }
 
 type daemon struct {
-	base, query string
-	header      http.Header
+	base, project string
+	header        http.Header
 }
 
 func newDaemon(given Connection) (*daemon, error) {
@@ -65,11 +65,9 @@ func newDaemon(given Connection) (*daemon, error) {
 		return nil, errors.New("the endpoint (MCPD_ENDPOINT) must be a URL such as http://127.0.0.1:4318")
 	}
 	d := &daemon{
-		base:   address.Scheme + "://" + address.Host + strings.TrimRight(address.EscapedPath(), "/"),
-		header: http.Header{"Content-Type": {"application/json"}},
-	}
-	if project := cmp.Or(given.Project, os.Getenv("MCPD_PROJECT")); project != "" {
-		d.query = "?project=" + url.QueryEscape(project)
+		project: cmp.Or(given.Project, os.Getenv("MCPD_PROJECT")),
+		base:    address.Scheme + "://" + address.Host + strings.TrimRight(address.EscapedPath(), "/"),
+		header:  http.Header{"Content-Type": {"application/json"}},
 	}
 	key, err := readKey(cmp.Or(given.APIKey, os.Getenv("MCPD_API_KEY")))
 	if key != "" {
@@ -97,8 +95,13 @@ func readKey(given string) (string, error) {
 	return key, nil
 }
 
-// inProject is the path of a route that works in one project.
-func (d *daemon) inProject(path string) string { return path + d.query }
+// inProject is the path of a route that works in one project. If none was set, a task stays in its own run's.
+func (d *daemon) inProject(ctx context.Context, path string) string {
+	if project := cmp.Or(d.project, idsIn(ctx)["project"]); project != "" {
+		return path + "?project=" + url.QueryEscape(project)
+	}
+	return path
+}
 
 type request struct {
 	method, path string // POST unless named

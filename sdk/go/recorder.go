@@ -245,7 +245,7 @@ func (r *recorder) deliver(ctx context.Context, items []item) (receipt, *DaemonE
 				ErrorMessage  string
 			}
 		}
-		failure := r.daemon.send(ctx, request{path: r.daemon.inProject("/v1/traces"), body: encodeRequest(items)}, &answer)
+		failure := r.daemon.send(ctx, request{path: r.daemon.inProject(ctx, "/v1/traces"), body: encodeRequest(items)}, &answer)
 		return receipt{answer.PartialSuccess.RejectedSpans, answer.PartialSuccess.ErrorMessage}, failure
 	}
 	var answer struct {
@@ -253,7 +253,7 @@ func (r *recorder) deliver(ctx context.Context, items []item) (receipt, *DaemonE
 		Rejected      []struct{ Reason string }
 	}
 	body := append(appendItems(fmt.Appendf(nil, `{"%s":[`, items[0].kind), items), "]}"...)
-	failure := r.daemon.send(ctx, request{path: r.daemon.inProject("/v1/ingest"), body: body}, &answer)
+	failure := r.daemon.send(ctx, request{path: r.daemon.inProject(ctx, "/v1/ingest"), body: body}, &answer)
 	if len(answer.Rejected) == 0 {
 		return receipt{}, failure
 	}

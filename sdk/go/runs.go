@@ -52,7 +52,7 @@ func NewRuns(c Connection) (*Runs, error) {
 // Define registers a workflow, such as a json.RawMessage, and returns its version. An unchanged one keeps its version.
 func (r *Runs) Define(ctx context.Context, workflow any) (int, error) {
 	var answer struct{ Version int }
-	err := r.post(ctx, request{path: r.daemon.inProject("/v1/api/definitions")}, workflow, &answer)
+	err := r.post(ctx, request{path: r.daemon.inProject(ctx, "/v1/api/definitions")}, workflow, &answer)
 	return answer.Version, err
 }
 
@@ -64,7 +64,7 @@ func (r *Runs) Start(ctx context.Context, definition string, input any, idempote
 	delete(correlation, "run_id") // the new run has its own
 	body := object{"definition": definition, "input": input, "correlation": correlation, "idempotency_key": cmp.Or(idempotencyKey, rand.Text())}
 	var run Run
-	err := r.post(ctx, request{path: r.daemon.inProject("/v1/api/runs")}, body, &run)
+	err := r.post(ctx, request{path: r.daemon.inProject(ctx, "/v1/api/runs")}, body, &run)
 	return run, err
 }
 

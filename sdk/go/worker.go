@@ -74,7 +74,7 @@ func (w Worker) Run(ctx context.Context) error {
 func (w Worker) claim(ctx context.Context, d *daemon, free int) ([]lease, *DaemonError) {
 	body := object{
 		"queue": cmp.Or(w.Queue, "default"), "tasks": slices.Sorted(maps.Keys(w.Tasks)), "max": min(free, maxClaimed),
-		"wait_ms": claimWait.Milliseconds(), "lease_ms": w.Lease.Milliseconds(),
+		"project": d.project, "wait_ms": claimWait.Milliseconds(), "lease_ms": w.Lease.Milliseconds(),
 	}
 	var answer struct{ Leases []lease }
 	failure := d.send(ctx, request{path: "/v1/api/steps/claim", body: marshal(body)}, &answer)

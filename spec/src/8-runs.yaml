@@ -135,7 +135,7 @@ paths:
       operationId: claimSteps
       tags: [Workers]
       summary: Take tasks to work on
-      description: A long poll over every project that the key reaches. It answers as soon as there is a task, or with no leases after `wait_ms`.
+      description: A long poll over every project that the key reaches, unless the body names one. It answers as soon as there is a task, or with no leases after `wait_ms`.
       x-scope: worker
       x-audit: none
       x-any-project: true
@@ -376,6 +376,7 @@ components:
     Claim:
       type: object
       properties:
+        project: {type: string, description: "By default, every one that the key reaches."}
         queue: {type: string, description: "By default `default`."}
         tasks: {type: array, items: {type: string}, description: "By default, any."}
         max: {type: integer, description: "The most leases, up to 100; by default 1."}

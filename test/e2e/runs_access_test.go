@@ -96,6 +96,24 @@ func TestAKeyCannotTellAnotherProjectsRunFromNone(t *testing.T) {
 	wantValues(t, beta.lease(), object{"run_id": id, "project": "beta"})
 }
 
+func TestAClaimThatNamesAProjectTakesOnlyItsTasks(t *testing.T) {
+	t.Parallel()
+	d := startTenants(t, "--runs")
+	for _, project := range []string{"acme", "beta"} {
+		c := runClient{d, tenantHeader(project, "admin")}
+		c.define(oneTask)
+		c.begin(object{"definition": "one"})
+	}
+	claim := func(place, project string) answer {
+		return d.call("POST", "/v1/api/steps/claim", object{"project": project, "max": 10}, tenantHeader(place, "worker")...)
+	}
+	fx.Equal(t, "the refusal", claim("beta", "acme").want(403).json()["error"], any(refusalOfProject("acme")))
+	claim("top", "a\x00").want(400)
+	for _, project := range []string{"beta", "acme"} {
+		fx.Equal(t, "projects", columnOf(objects(claim("top", project).want(200).json()["leases"]), "project"), []string{project})
+	}
+}
+
 func TestFilteringTheAuditLogByARunFindsEveryReadOfIt(t *testing.T) {
 	t.Parallel()
 	c := startWithRuns(t)

@@ -102,6 +102,30 @@ func TestEachSDKsWorkerRetriesFailsCancelsAndStopsGracefully(t *testing.T) {
 	})
 }
 
+func TestEachSDKsWorkerKeepsProjectsApart(t *testing.T) {
+	t.Parallel()
+	eachSDK(t, func(t *testing.T, _ string, program sdkProgram) {
+		d := start(t, "--runs")
+		begin := func(project string) (runClient, string) {
+			c := runClient{d, []string{"X-Mcpd-Project", project}}
+			c.define(`{"name": "first", "steps": [{"id": "only", "kind": "task", "task": "starter"}]}`)
+			return c, c.begin(`{"definition": "first", "correlation": {"user_id": "ann"}, "input": ` + oneTask + `}`)
+		}
+		live, older := begin("live")
+		staging, newer := begin("staging")
+
+		stop := program.startWorker(t, "exercised", d, "MCPD_PROJECT=staging")
+		staging.awaitStatus(newer, "succeeded")
+		stop(func() {})
+		wantValues(t, live.get("/runs/"+older), object{"steps.0.attempts": 0})
+
+		stop = program.startWorker(t, "exercised", d) // it serves all projects
+		live.awaitStatus(older, "succeeded")
+		stop(func() {})
+		wantLines(t, outline(d.list("/runs?project=live&user_id=ann"), nil, "definition"), "definition=first", "definition=one")
+	})
+}
+
 func TestEachSDKsWorkerEndsWithTheReasonWhenItIsRefused(t *testing.T) {
 	t.Parallel()
 	d := start(t, "--runs", "--worker-key=right")

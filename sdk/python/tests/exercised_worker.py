@@ -36,4 +36,10 @@ def gated(folder):
     return "through"
 
 
-mcpd.work(flaky, hopeless, unstorable, endless, gated, lease_seconds=4.5)
+def starter(workflow):
+    runs = mcpd.Runs()
+    runs.define(workflow)
+    runs.start(workflow["name"])
+
+
+mcpd.work(flaky, hopeless, unstorable, endless, gated, starter, lease_seconds=4.5)

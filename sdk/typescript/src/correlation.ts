@@ -1,5 +1,6 @@
 // The user, session and other ids that everything within a function carries.
 import { context, createContextKey, trace, type Attributes, type Context } from "@opentelemetry/api";
+import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
 
 // Not baggage, which would carry a user's id to every service that is called.
 const KEY = createContextKey("mcpd-correlation");
@@ -22,7 +23,16 @@ type Ids = Record<string, string>;
 
 /** Gives these ids to every span, log and score within, other libraries' spans included. */
 export function correlate<T>(ids: Correlation, within: () => T): T {
+  followAsyncCalls();
   return context.with(withIds(context.active(), attributesOf(ids)), within);
+}
+
+let following = false;
+
+/** Without a context manager OpenTelemetry carries nothing. Runs need their ids even if `init` is never called. */
+export function followAsyncCalls(): void {
+  if (!following) context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable()); // unless there is one
+  following = true;
 }
 
 export function attributesOf(ids: Correlation): Ids {

@@ -47,8 +47,8 @@ interface Request {
 }
 
 export class Daemon {
+  readonly project?: string;
   readonly #base: string;
-  readonly #query: string;
   readonly #headers: Record<string, string> = { "content-type": "application/json" };
 
   constructor(given: Connection) {
@@ -58,15 +58,15 @@ export class Daemon {
       throw new TypeError("the endpoint (MCPD_ENDPOINT) must be a URL such as http://127.0.0.1:4318");
     }
     this.#base = url.origin + url.pathname.replace(/\/$/, "");
-    const project = given.project || process.env.MCPD_PROJECT;
-    this.#query = project ? `?${new URLSearchParams({ project }).toString()}` : "";
+    this.project = given.project || process.env.MCPD_PROJECT;
     const key = readKey(given.apiKey || process.env.MCPD_API_KEY || "");
     if (key) this.#headers.authorization = `Bearer ${key}`;
   }
 
-  /** The path of a route that works in one project. */
-  inProject(path: string): string {
-    return path + this.#query;
+  /** The path of a route that works in one project: the one that was set, else `otherwise`. */
+  inProject(path: string, otherwise?: string): string {
+    const project = this.project || otherwise;
+    return project ? `${path}?${new URLSearchParams({ project }).toString()}` : path;
   }
 
   target(path: string): { url: string; headers: Record<string, string> } {

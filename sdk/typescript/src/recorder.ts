@@ -1,10 +1,9 @@
 // Settings, and the span processor that joins OpenTelemetry to the queue.
-import { context, propagation, trace, type Attributes, type Tracer } from "@opentelemetry/api";
-import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
+import { propagation, trace, type Attributes, type Tracer } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { defaultResource, detectResources, envDetector } from "@opentelemetry/resources";
 import { BasicTracerProvider, type ReadableSpan, type SpanProcessor } from "@opentelemetry/sdk-trace-base";
-import { idsIn, PROJECT } from "./correlation.js";
+import { followAsyncCalls, idsIn, PROJECT } from "./correlation.js";
 import { Daemon, type Connection } from "./daemon.js";
 import { postAndWait } from "./exit.js";
 import { encodeOrigin, encodeRequest, encodeSpan } from "./otlp.js";
@@ -178,7 +177,7 @@ let tracer: Tracer | undefined;
 
 function globalTracer(): Tracer {
   if (tracer) return tracer;
-  context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable()); // unless there is one
+  followAsyncCalls();
   const provider = new BasicTracerProvider({
     resource: defaultResource().merge(detectResources({ detectors: [envDetector] })),
     spanLimits: { attributeCountLimit: MAX_ATTRIBUTES },

@@ -1,7 +1,7 @@
 // Starting, signalling and awaiting durable runs.
 import { randomUUID } from "node:crypto";
 import { context } from "@opentelemetry/api";
-import { attributesOf, fieldsOf, idsIn, type Correlation } from "./correlation.js";
+import { attributesOf, fieldsOf, idsIn, PROJECT, type Correlation } from "./correlation.js";
 import type { Connection, Daemon } from "./daemon.js";
 import { connect } from "./recorder.js";
 import { pause } from "./waiting.js";
@@ -46,7 +46,7 @@ export class Runs {
 
   /** Registers a workflow, and returns its version. An unchanged one keeps its version. */
   async define(workflow: { name: string; steps: object[]; [field: string]: unknown }): Promise<number> {
-    return (await this.#post<{ version: number }>(this.#daemon.inProject("/v1/api/definitions"), workflow)).version;
+    return (await this.#post<{ version: number }>(this.#inProject("/v1/api/definitions"), workflow)).version;
   }
 
   async start(definition: string, input?: unknown, options: StartOptions = {}): Promise<Run> {
@@ -54,7 +54,7 @@ export class Runs {
     delete correlation.project;
     delete correlation.run_id; // the new run has its own
     const body = { definition, input, correlation, idempotency_key: options.idempotencyKey ?? randomUUID() };
-    return this.#post(this.#daemon.inProject("/v1/api/runs"), body);
+    return this.#post(this.#inProject("/v1/api/runs"), body);
   }
 
   get(id: string): Promise<Run> {
@@ -78,6 +78,11 @@ export class Runs {
       if (run.status === "failed" || run.status === "cancelled") throw new RunFailed(run);
       await pause(ms, signal);
     }
+  }
+
+  /** A task of a worker that serves many projects stays in its own run's. */
+  #inProject(path: string): string {
+    return this.#daemon.inProject(path, idsIn(context.active())[PROJECT]);
   }
 
   #post<T>(path: string, body?: unknown, headers?: Record<string, string>): Promise<T> {

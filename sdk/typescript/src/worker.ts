@@ -1,5 +1,6 @@
 // The loop that claims the tasks of durable runs.
 import { attempt, type Lease, type Task } from "./attempt.js";
+import { followAsyncCalls } from "./correlation.js";
 import { DaemonError, type Connection } from "./daemon.js";
 import { connect, flush } from "./recorder.js";
 import { backoff, pause } from "./waiting.js";
@@ -30,6 +31,7 @@ export async function work(tasks: Record<string, Task>, options: WorkOptions = {
   if (names.length === 0) throw new RangeError("a worker needs a task");
   if (!Number.isInteger(concurrency) || concurrency < 1) throw new RangeError("concurrency must be 1 or more");
   const daemon = connect(options);
+  followAsyncCalls();
   const interrupts = options.signal ? undefined : listenForInterrupts();
   const stop = options.signal ?? interrupts?.signal;
   const running = new Set<Promise<void>>();
@@ -42,7 +44,7 @@ export async function work(tasks: Record<string, Task>, options: WorkOptions = {
         continue;
       }
       const max = Math.min(concurrency - running.size, MAX_CLAIMED);
-      const body = JSON.stringify({ queue, tasks: names, max, wait_ms: CLAIM_WAIT_MS, lease_ms: leaseMs });
+      const body = JSON.stringify({ project: daemon.project, queue, tasks: names, max, wait_ms: CLAIM_WAIT_MS, lease_ms: leaseMs });
       try {
         const { leases } = await daemon.request<{ leases: Lease[] }>("POST", "/v1/api/steps/claim", { body });
         failures = 0;

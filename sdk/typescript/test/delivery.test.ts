@@ -87,6 +87,12 @@ test("a forked process sends its own spans", async (t) => {
   assert.equal(daemon.bodies.length, 2);
 });
 
+test("a run gets the user in force although init is never called", async (t) => {
+  const daemon = await FakeDaemon.start(t);
+  assert.equal(await daemon.run(`await mcpd.correlate({ userId: "ann" }, () => new mcpd.Runs().start("refund"))`, ""), 0);
+  assert.match(daemon.bodies.join(), /"correlation":{"user_id":"ann"}/);
+});
+
 test("a process ends although the daemon is down", async (t) => {
   const daemon = await FakeDaemon.start(t);
   daemon.close();

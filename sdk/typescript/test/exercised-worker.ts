@@ -20,5 +20,10 @@ const tasks: Record<string, mcpd.Task> = {
     while (!existsSync(`${folder}/open`)) await sleep(10);
     return "through";
   },
+  async starter(workflow: { name: string; steps: object[] }) {
+    const runs = new mcpd.Runs();
+    await runs.define(workflow);
+    await runs.start(workflow.name);
+  },
 };
 await mcpd.work(tasks, { leaseMs: 4500 });

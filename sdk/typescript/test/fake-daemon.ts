@@ -70,8 +70,8 @@ export class FakeDaemon {
   }
 
   /** Runs a program in a process of its own, which sends here, and gives its exit status. */
-  run(program: string): Promise<unknown> {
-    const args = ["--input-type=module", "-e", `import * as mcpd from "mcpd"; mcpd.init(); ${program}`];
+  run(program: string, first = "mcpd.init();"): Promise<unknown> {
+    const args = ["--input-type=module", "-e", `import * as mcpd from "mcpd"; ${first} ${program}`];
     const options = { env: { MCPD_ENDPOINT: this.url }, timeout: 60_000 };
     return new Promise((resolve) => execFile(process.execPath, args, options, (error) => resolve(error ? error.code : 0)));
   }

@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"os/signal"
@@ -33,6 +34,16 @@ var tasks = map[string]mcpd.Task{
 				return "through", ctx.Err()
 			}
 		}
+	}),
+	"starter": mcpd.TaskOf(func(ctx context.Context, workflow map[string]any, _ mcpd.Step) (any, error) {
+		runs, err := mcpd.NewRuns(mcpd.Connection{})
+		if err == nil {
+			_, err = runs.Define(ctx, workflow)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return runs.Start(ctx, fmt.Sprint(workflow["name"]), nil, "")
 	}),
 }
 

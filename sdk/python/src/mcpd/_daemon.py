@@ -40,15 +40,15 @@ class Daemon:
             raise ValueError("the endpoint (MCPD_ENDPOINT) must be a URL such as http://127.0.0.1:4318")
         self._host, self._port, self._prefix = url.hostname, url.port, url.path.rstrip("/")
         self._origin, self._secure = f"{url.scheme}://{url.netloc}", url.scheme == "https"
-        project = project or os.environ.get("MCPD_PROJECT")
-        self._query = "?" + urlencode({"project": project}) if project else ""
+        self.project = project or os.environ.get("MCPD_PROJECT", "")
         self._headers = {"Content-Type": "application/json"}
         if key := _read_key(api_key or os.environ.get("MCPD_API_KEY", "")):
             self._headers["Authorization"] = "Bearer " + key
 
-    def in_project(self, path: str) -> str:
-        """The path of a route that works in one project."""
-        return path + self._query
+    def in_project(self, path: str, otherwise: str = "") -> str:
+        """The path of a route that works in one project: the one that was set, else `otherwise`."""
+        project = self.project or otherwise
+        return f"{path}?{urlencode({'project': project})}" if project else path
 
     def insist(
         self,

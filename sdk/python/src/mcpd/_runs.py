@@ -48,7 +48,7 @@ class Runs:
 
     def define(self, workflow: Mapping[str, object]) -> int:
         """Register a workflow, and return its version. An unchanged one keeps its version."""
-        return int(self._post(self._daemon.in_project("/v1/api/definitions"), dict(workflow))["version"])
+        return int(self._post(self._in_project("/v1/api/definitions"), dict(workflow))["version"])
 
     def start(
         self,
@@ -69,7 +69,7 @@ class Runs:
                 name: id for name, id in correlation.items() if name not in ("project", "run_id")
             },
         }
-        return cast(Run, self._post(self._daemon.in_project("/v1/api/runs"), body))
+        return cast(Run, self._post(self._in_project("/v1/api/runs"), body))
 
     def get(self, run_id: str) -> Run:
         return cast(Run, self._daemon.insist(_PATIENCE_SECONDS, "GET", _path_of(run_id)))
@@ -94,6 +94,10 @@ class Runs:
             time.sleep(min(seconds, left))
             seconds = min(seconds * 1.5, _LONGEST_POLL_SECONDS)
         return run["output"]
+
+    def _in_project(self, path: str) -> str:
+        """A task of a worker that serves many projects stays in its own run's."""
+        return self._daemon.in_project(path, correlation_fields().get("project", ""))
 
     def _post(self, path: str, body: object, headers: Mapping[str, str] | None = None) -> Any:
         return self._daemon.insist(

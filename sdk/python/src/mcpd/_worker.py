@@ -43,6 +43,7 @@ def work(
         raise ValueError("concurrency must be 1 or more")
     daemon, pool, failures = connect(endpoint, api_key, project), _Pool(concurrency), 0
     claim = {
+        "project": daemon.project,
         "queue": queue,
         "tasks": list(by_name),
         "wait_ms": _CLAIM_WAIT_MS,
