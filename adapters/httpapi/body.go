@@ -29,15 +29,17 @@ func (s *Server) body(r *request) ([]byte, error) {
 	if source == nil {
 		return nil, nil
 	}
+	project := r.projectName
 	sent := &metered{source: source, limit: s.Budget.MaxBody, over: s.tooLarge("")}
 	encoding := strings.ToLower(strings.TrimSpace(r.http.Get(fiber.HeaderContentEncoding)))
 	inflated, err := inflate(encoding, sent, s.Budget.MaxBody)
 	if err == nil {
 		defer inflated.Close()
-		held := &metered{source: inflated, limit: s.Budget.MaxBody, over: s.tooLarge(" once it is decompressed"), pay: s.Budget.Take}
+		pay := func(n int) error { return s.Budget.Take(project, n) }
+		held := &metered{source: inflated, limit: s.Budget.MaxBody, over: s.tooLarge(" once it is decompressed"), pay: pay}
 		buffer, _ := bodyBuffers.Get().(*bytes.Buffer)
 		r.release = func() {
-			s.Budget.Return(held.count)
+			s.Budget.Return(project, held.count)
 			if buffer.Reset(); buffer.Cap() <= largestPooledBody {
 				bodyBuffers.Put(buffer)
 			}

@@ -88,6 +88,11 @@ func (s *Server) take(r *request, decode func(body []byte) ([]signal.Signal, err
 	if err != nil {
 		return ingest.Result{}, err
 	}
+	end, err := s.Budget.Begin(r.ctx, r.projectName, len(body))
+	if err != nil {
+		return ingest.Result{}, err
+	}
+	defer end()
 	signals, err := decode(body)
 	if err != nil {
 		return ingest.Result{}, err

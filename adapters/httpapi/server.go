@@ -92,6 +92,7 @@ func New(api API) (*Server, error) {
 	})
 	s.app.Server().Logger = quiet{}
 	s.app.Server().CloseOnShutdown = true
+	s.app.Server().MaxIdleWorkerDuration = time.Second // so that the goroutines of a burst go with it
 	s.app.Use(allowAnyOrigin)
 
 	operations, err := spec.Operations()

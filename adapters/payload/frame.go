@@ -9,14 +9,15 @@ package payload
 
 import (
 	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // errDamaged says no more, since the bytes at fault are a payload.
-var errDamaged = errors.New("a stored payload is damaged")
+var errDamaged = fault.Damaged(errors.New("a payload cannot be parsed"))
 
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
@@ -34,7 +35,7 @@ func compress(text []byte) []byte { return encoder().EncodeAll(text, make([]byte
 func decompress(frame []byte) ([]byte, error) {
 	text, err := decoder().DecodeAll(frame, nil)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		return nil, fault.Damaged(err)
 	}
 	return text, nil
 }

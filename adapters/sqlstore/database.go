@@ -44,6 +44,8 @@ type engine interface {
 	lostRace(err error) bool
 	// isOutage reports whether an error says that the database cannot be reached or used for now.
 	isOutage(err error) bool
+	// explain turns an error that an operator can act on into a fault, and returns any other as it is.
+	explain(err error) error
 	// storedVersion locks out other daemons' migrations, and returns 0 for a schema that has yet to be made.
 	storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error)
 	scrub(ctx context.Context, db *database) (erasure.Scrubbed, error)

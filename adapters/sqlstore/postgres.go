@@ -14,6 +14,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/mcpd/mcpd/adapters/watchdog"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
@@ -117,6 +118,18 @@ func (postgres) isOutage(err error) bool {
 	}
 	return watchdog.IsLostConnection(err, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed) ||
 		slices.ContainsFunc(outageStates, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
+}
+
+func (p postgres) explain(err error) error {
+	switch state := sqlState(err); {
+	case state == "53100":
+		return fault.Busy("the database's disk is full", err)
+	case state == "XX001", state == "XX002":
+		return fault.Damaged(err)
+	case p.isOutage(err):
+		return fault.Busy("the database cannot be reached", err)
+	}
+	return err
 }
 
 func (postgres) storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error) {

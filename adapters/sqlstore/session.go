@@ -7,8 +7,6 @@ import (
 	"iter"
 
 	"github.com/uptrace/bun"
-
-	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // session runs statements within one transaction, preparing each once. Values
@@ -46,8 +44,8 @@ func (db *database) transact(ctx context.Context, pool *bun.DB, options *sql.TxO
 		}()
 		stale = !began && db.isOutage(err)
 	}
-	if err != nil && ctx.Err() == nil && db.isOutage(err) {
-		return fault.Busy("the database cannot be reached", err)
+	if err != nil && ctx.Err() == nil {
+		return db.explain(err)
 	}
 	return err
 }

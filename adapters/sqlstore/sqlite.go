@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"github.com/uptrace/bun"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // sqliteFile is the engine for a file that one daemon writes.
@@ -51,6 +55,26 @@ func (sqliteFile) lockProject(*session, string, bool) error { return nil }
 func (sqliteFile) lostRace(error) bool { return false }
 func (sqliteFile) isOutage(error) bool { return false }
 
+func (sqliteFile) explain(err error) error {
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_FULL:
+		return fault.Busy("the store's disk is full", err)
+	case sqlite3.SQLITE_IOERR:
+		return fault.Busy("the store's file cannot be read or written: its disk is full, over a quota, or failing", err)
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return fault.Damaged(err)
+	}
+	return err
+}
+
+// sqliteCode is an error's primary result code, or 0.
+func sqliteCode(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
+	}
+	return 0
+}
+
 func (sqliteFile) rowWriter(s *session) rowWriter {
 	return &sqliteRows{session: s, sparse: map[sparseKey]string{}}
 }
@@ -65,6 +89,9 @@ func (sqliteFile) storedVersion(ctx context.Context, tx bun.Tx, schema string) (
 		return 0, err
 	}
 	version, err := lastMigration(ctx, tx, schema)
+	if sqliteCode(err) == sqlite3.SQLITE_CORRUPT {
+		return 0, err
+	}
 	if err != nil || version == 0 {
 		return 0, errors.New("it holds other data than mcpd expects there, and was left as it is")
 	}

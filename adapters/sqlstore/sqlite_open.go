@@ -12,7 +12,6 @@ import (
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -61,13 +60,13 @@ func connect(path string, connections int, lock string, pragmas ...string) *bun.
 }
 
 func explainOpen(path string, err error) error {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		switch cause.Code() & 0xff {
-		case sqlite3.SQLITE_NOTADB:
-			return fmt.Errorf("%s is not a SQLite database, and was left as it is", path)
-		case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
-			return fmt.Errorf("cannot write beside %s: its folder must be writable too", path)
-		}
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_CORRUPT:
+		return fmt.Errorf("%s is damaged, and was left as it is; restore it from a backup", path)
+	case sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%s is not a SQLite database, and was left as it is", path)
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
+		return fmt.Errorf("cannot write beside %s: its folder must be writable too", path)
 	}
 	return fmt.Errorf("cannot open %s: %w", path, err)
 }

@@ -1,34 +1,81 @@
 package ingest
 
 import (
-	"sync/atomic"
+	"context"
+	"sync"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
-var errBusy = &fault.Error{
-	Code: fault.Unavailable, RetryAfter: time.Second,
-	Message: "the daemon holds as many request bodies as it can (twice --max-body); try again",
-}
+var (
+	errProjectBusy = &fault.Error{
+		Code: fault.Unavailable, RetryAfter: time.Second,
+		Message: "the daemon holds as many of this project's request bodies as it can (twice --max-body); try again",
+	}
+	errBusy = &fault.Error{
+		Code: fault.Unavailable, RetryAfter: time.Second,
+		Message: "the daemon holds as many request bodies as it can (three times --max-body); try again",
+	}
+)
+
+// A project has at most 8 MiB of bodies decoded and on their way to the store. That fills a commit,
+// and is all that another project's request has to wait behind.
+const (
+	workUnit  = 8 << 10
+	workUnits = 1024
+)
 
 // Budget bounds the bytes of all request bodies in flight, over every transport, and so the daemon's memory.
+// No one project can use it up.
 type Budget struct {
 	MaxBody int64 // of one request
-	used    atomic.Int64
+
+	mu        sync.Mutex
+	used      int64
+	byProject map[string]int64
+	work      Turns
 }
 
 // Take reserves n bytes, or says to come back.
-func (b *Budget) Take(n int) error {
-	if b.used.Add(int64(n)) > 2*b.MaxBody {
-		b.Return(n)
+func (b *Budget) Take(project string, n int) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.byProject[project]+int64(n) > 2*b.MaxBody:
+		return errProjectBusy
+	case b.used+int64(n) > 3*b.MaxBody:
 		return errBusy
 	}
+	b.add(project, int64(n))
 	return nil
 }
 
 // Return gives back bytes that were taken.
-func (b *Budget) Return(n int) { b.used.Add(-int64(n)) }
+func (b *Budget) Return(project string, n int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.add(project, -int64(n))
+}
+
+func (b *Budget) add(project string, n int64) {
+	if b.byProject == nil {
+		b.byProject = map[string]int64{}
+	}
+	b.used += n
+	if b.byProject[project] += n; b.byProject[project] == 0 {
+		delete(b.byProject, project)
+	}
+}
 
 // Used is how many bytes are taken now.
-func (b *Budget) Used() int64 { return b.used.Load() }
+func (b *Budget) Used() int64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.used
+}
+
+// Begin waits until a body of n bytes may be decoded and stored.
+func (b *Budget) Begin(ctx context.Context, project string, n int) (end func(), err error) {
+	return b.work.Wait(ctx, project, min(1+n/workUnit, workUnits), workUnits)
+}

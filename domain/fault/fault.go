@@ -48,6 +48,11 @@ func Busy(why string, cause error) error {
 	return &Error{Code: Unavailable, Message: why + "; try again", RetryAfter: time.Second, Cause: cause}
 }
 
+// Damaged says that what a store holds is no longer what was written to it.
+func Damaged(cause error) error {
+	return &Error{Code: Unavailable, Message: "the store is damaged; restore it from a backup", Cause: cause}
+}
+
 // Cause is what the daemon's log should show of an error.
 func Cause(err error) error { return cmp.Or(From(err).Cause, err) }
 

@@ -58,7 +58,12 @@ func launch(t *testing.T, dir string, env []string, args ...string) *daemon {
 		_ = d.process.Wait()
 		close(d.exited)
 	}()
-	t.Cleanup(d.kill)
+	t.Cleanup(func() {
+		d.kill()
+		if _, report, found := strings.Cut(d.log(), "WARNING: DATA RACE"); found {
+			t.Errorf("a data race in the daemon:%.5000s", report)
+		}
+	})
 
 	eventually(t, "the daemon is ready", func() bool {
 		select {

@@ -6,10 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -32,39 +29,6 @@ func TestWhatWasStoredSurvivesARestart(t *testing.T) {
 	}
 	if found := startIn(t, d.dir, nil).list("/traces?q=teapot"); len(found) != 1 {
 		t.Errorf("found %v, want the one trace", found)
-	}
-}
-
-func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
-	t.Parallel()
-	d := start(t)
-	var senders sync.WaitGroup
-	var next atomic.Int64
-	acknowledged := make(chan string, 1000)
-	for range 4 {
-		senders.Go(func() {
-			for trace := int(next.Add(1)); trace <= cap(acknowledged); trace = int(next.Add(1)) {
-				batch := object{"spans": []any{span(trace, 1, object{"input": "a teapot"}), span(trace, 2, nil)}}
-				if a, err := d.try("POST", "/v1/ingest", batch); err != nil || a.status != 200 {
-					return
-				}
-				acknowledged <- traceID(trace)
-			}
-		})
-	}
-	eventually(t, "100 batches are acknowledged", func() bool { return len(acknowledged) >= 100 })
-	d.kill()
-	senders.Wait()
-	close(acknowledged)
-
-	found := startIn(t, d.dir, nil).list("/traces?q=teapot&limit=1000")
-	for id := range acknowledged {
-		if !slices.Contains(columnOf(found, "trace_id"), id) {
-			t.Errorf("trace %s was lost", id)
-		}
-	}
-	if slices.Contains(columnOf(found, "span_count"), "1") {
-		t.Error("half of a batch was stored")
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -24,9 +26,18 @@ func buildAndRun(m *testing.M) int {
 	binary = filepath.Join(folder, "mcpd")
 	build := exec.Command("go", "build", "-o", binary, "../../cmd/mcpd")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if racing() {
+		build = exec.Command("go", "build", "-race", "-o", binary, "../../cmd/mcpd")
+	}
 	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "building mcpd: %v\n%s", err, output)
 		return 1
 	}
 	return m.Run()
+}
+
+// racing reports whether the tests run under the race detector, and so the daemon too.
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

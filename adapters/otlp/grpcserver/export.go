@@ -22,10 +22,11 @@ import (
 )
 
 // gRPC tells a message's size only once it has read it, too late for the byte
-// budget. So only a few are read at a time, and none may take long.
+// budget. So only a few are read at a time, fewer for one project, and none may take long.
 const (
-	receivers      = 4
-	receiveTimeout = 30 * time.Second
+	receivers           = 6
+	receiversOfAProject = 4
+	receiveTimeout      = 30 * time.Second
 )
 
 var grpcCodes = map[fault.Code]codes.Code{
@@ -61,14 +62,19 @@ func (s *Server) handler(service otlp.Service, needed scope.Scope) grpc.StreamHa
 			return err
 		}
 
-		body, err := s.receive(stream)
+		body, err := s.receive(stream, project)
 		if err != nil {
 			return err
 		}
-		if err := s.Budget.Take(len(body)); err != nil {
+		if err := s.Budget.Take(project, len(body)); err != nil {
 			return err
 		}
-		defer s.Budget.Return(len(body))
+		defer s.Budget.Return(project, len(body))
+		end, err := s.Budget.Begin(stream.Context(), project, len(body))
+		if err != nil {
+			return err
+		}
+		defer end()
 		signals, err := otlp.Decode(service, otlp.Protobuf, body)
 		if err != nil {
 			return err
@@ -81,7 +87,12 @@ func (s *Server) handler(service otlp.Service, needed scope.Scope) grpc.StreamHa
 	}
 }
 
-func (s *Server) receive(stream grpc.ServerStream) ([]byte, error) {
+func (s *Server) receive(stream grpc.ServerStream, project string) ([]byte, error) {
+	end, err := s.turns.Wait(stream.Context(), project, 1, receiversOfAProject)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
 	select {
 	case s.receiving <- struct{}{}:
 		defer func() { <-s.receiving }()

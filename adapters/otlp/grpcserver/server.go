@@ -30,6 +30,7 @@ type Server struct {
 	Receiver
 	grpc      *grpc.Server
 	receiving chan struct{}
+	turns     ingest.Turns
 }
 
 // services gives, for each OTLP/HTTP operation of the API spec, the gRPC service that does the same.

@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/protobuf/types/known/emptypb"
+)
+
+func TestFaultAThousandConnections(t *testing.T) {
+	t.Parallel()
+	d := start(t)
+	awaitRest := d.watchResources()
+	var sent traffic
+	clients, firsts := make([]handClient, 1000), make([]int, 1000)
+	for i := range clients {
+		clients[i] = d.dialByHand()
+	}
+	for i, c := range clients {
+		if i%sized(10, 1) != 0 {
+			c.post("/v1/ingest", "application/json", 2).write("{}")
+			continue
+		}
+		var body []byte
+		firsts[i], body = sent.batch(1)
+		c.post("/v1/ingest", "application/json", len(body)).write(string(body))
+	}
+	for i, c := range clients {
+		if c.read().want(200); firsts[i] > 0 {
+			sent.acknowledge(firsts[i], 1)
+		}
+	}
+	for _, c := range clients {
+		must(t, c.conn.Close())
+	}
+	awaitRest()
+	d.wantPeakUnder(400)
+	sent.wantNothingLost(d)
+}
+
+func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
+	t.Parallel()
+	d, random := start(t), rand.New(rand.NewPCG(3, 3))
+	awaitRest := d.watchResources()
+	healthy, lost := &traffic{}, &traffic{project: "lost"}
+	healthy.store(d, 30)
+
+	var clients []handClient
+	for range sized(10, 250) {
+		_, body := lost.batch(1)
+		halfway := d.dialByHand().post("/v1/ingest", "application/json", len(body), "X-Mcpd-Project: lost").write(string(body[:random.IntN(len(body))]))
+		silent, inItsHead := d.dialByHand(), d.dialByHand().write("POST /v1/ingest HTTP/1.1\r\nHo")
+		notReading := d.dialByHand().write(fmt.Sprintf("GET /v1/api/traces/%s HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n", traceID(1)))
+		clients = append(clients, halfway, silent, inItsHead, notReading)
+	}
+	for range sized(2, 20) { // more than the store has connections
+		clients = append(clients, d.dialByHand().write("GET /v1/api/export HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"))
+	}
+	stalled, stalledCalls := d.plainGRPC(), []grpc.ClientStream{}
+	for range 10 { // more than are read at a time
+		ctx := metadata.AppendToOutgoingContext(t.Context(), "x-mcpd-project", "lost")
+		call, err := stalled.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true}, "/opentelemetry.proto.collector.trace.v1.TraceService/Export")
+		must(t, err)
+		stalledCalls = append(stalledCalls, call)
+		go func() { _ = call.RecvMsg(&emptypb.Empty{}) }() // an answer ends its context
+	}
+
+	healthy.store(d, 5)
+	healthy.wantNothingLost(d)
+	other := d.plainGRPC()
+	_, err := ptraceotlp.NewGRPCClient(other).Export(t.Context(), ptraceotlp.NewExportRequest())
+	must(t, err)
+	for _, call := range stalledCalls {
+		must(t, call.Context().Err()) // the export did not have to wait for these to time out
+	}
+
+	for i, c := range clients {
+		if i%2 == 0 {
+			must(t, c.conn.SetLinger(0)) // a reset
+		}
+		must(t, c.conn.Close())
+	}
+	must(t, stalled.Close())
+	must(t, other.Close())
+	awaitRest()
+	wantValues(t, d.get("/traces", lost.header()...), object{"items.#": 0})
+}
