@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -25,15 +26,27 @@ func (d *daemon) wantPeakUnder(mib int) {
 	}
 }
 
+// openFiles counts files and sockets. It leaves out the stores' files, which their bounded pools open as they need them.
+func (d *daemon) openFiles() (n int) {
+	links, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", d.process.Process.Pid))
+	must(d.t, err)
+	for _, link := range links {
+		if target, _ := os.Readlink(link); !strings.Contains(target, ".db") {
+			n++
+		}
+	}
+	return n
+}
+
 // watchResources returns a wait until the daemon holds no more goroutines, sockets and bodies than now.
 func (d *daemon) watchResources() (awaitRest func()) {
-	const readers = 8 // the store keeps these connections once it has needed them, each with two files
-	goroutines, files := d.scraped("go_goroutines"), d.scraped("process_open_fds")
+	goroutines, files := d.scraped("go_goroutines"), d.openFiles()
 	return func() {
 		d.t.Helper()
 		http.DefaultClient.CloseIdleConnections()
 		d.awaitBytesInFlight(0)
-		eventually(d.t, "the files and sockets are closed", func() bool { return d.scraped("process_open_fds") <= files+2*readers })
+		// One more may be the connection that asks for the metrics.
+		eventually(d.t, "the files and sockets are closed", func() bool { return d.openFiles() <= files+1 })
 		eventually(d.t, "the goroutines have ended", func() bool { return d.scraped("go_goroutines") <= goroutines+2 })
 		d.t.Logf("goroutines: %.0f before and %.0f after; peak memory %d MiB", goroutines, d.scraped("go_goroutines"), d.peakMiB())
 	}

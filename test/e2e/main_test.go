@@ -24,11 +24,7 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "mcpd")
-	build := exec.Command("go", "build", "-o", binary, "../../cmd/mcpd")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if racing() {
-		build = exec.Command("go", "build", "-race", "-o", binary, "../../cmd/mcpd")
-	}
+	build := exec.Command("go", "build", fmt.Sprint("-race=", racing()), "-o", binary, "../../cmd/mcpd")
 	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "building mcpd: %v\n%s", err, output)
 		return 1
