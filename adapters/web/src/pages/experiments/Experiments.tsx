@@ -22,7 +22,7 @@ const mostScores = 3
 function scoreColumns(experiments: Experiment[]): Column<Experiment>[] {
   const names = new Set(experiments.flatMap(({ summary }) => summary.scores.map(({ name }) => name)))
   return [...names].slice(0, mostScores).map((name, i) => ({
-    header: name, numeric: true, width: i ? 140 : undefined, from: i ? 'desktop' : undefined,
+    header: name, numeric: true, width: 140, from: i ? 'desktop' : undefined,
     cell: ({ summary }) => {
       const mean = summary.scores.find((score) => score.name === name)?.mean
       return <>{decimal(mean)}<Meter share={mean ?? 0} /></>
@@ -46,7 +46,7 @@ export default function Experiments(): ReactNode {
   const columns: Column<Experiment>[] = [
     { header: 'Pick', width: 52, cell: tick },
     { header: 'Experiment', cell: ({ id, name, verdict }) => <div className="row"><Link className="main clip" to="/experiments/$id" params={{ id }}><Text>{name}</Text></Link><Verdict of={verdict} /></div> },
-    { header: 'Dataset', width: 140, from: 'desktop', cell: (experiment) => <span className="muted"><Text>{nameOf(experiment.dataset_id)}</Text></span> },
+    { header: 'Dataset', width: 170, from: 'desktop', cell: (experiment) => <span className="muted"><Text>{nameOf(experiment.dataset_id)}</Text></span> },
     ...scoreColumns(pages.items),
     { header: 'Cases', numeric: true, width: 60, from: 'tablet', cell: ({ summary }) => count(summary.results) },
     { header: 'Latency', numeric: true, width: 80, from: 'desktop', cell: ({ summary }) => duration(summary.mean_duration_ms) },

@@ -21,7 +21,7 @@ export function Scores({ result, baseline }: { result: Result; baseline?: Result
   return result.scores.map(({ name, value, reason, error }) => {
     const before = baseline?.scores.find((score) => score.name === name)?.value
     const moved = value !== null && before != null && value !== before
-    const tone: Tone = error ? 'warn' : !moved ? 'plain' : value > before ? 'good' : 'bad'
+    const tone: Tone = error ? 'warn' : moved ? (value > before ? 'good' : 'bad') : value === 0 && !baseline ? 'bad' : 'plain'
     return (
       <div key={name}>
         <Badge tone={tone}>{`${name} ${error ? 'not scored' : moved ? `${decimal(before)} → ${decimal(value)}` : decimal(value)}`}</Badge>{' '}

@@ -2,6 +2,7 @@ import { Link, useParams } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { api } from '../../api'
 import { usePages, useRead } from '../../api/hooks'
+import { RangeSelect } from '../../ui/Controls'
 import { DeleteButton } from '../../ui/DeleteButton'
 import { Facts, Page } from '../../ui/Page'
 import { Loaded } from '../../ui/States'
@@ -9,6 +10,7 @@ import { Text } from '../../ui/Text'
 import { MonitorEditor } from './Editors'
 import { aboutMonitor, measures } from './measures'
 import { Notices, poll, searchOf, State } from './parts'
+import { Watched } from './Watched'
 
 export default function MonitorPage(): ReactNode {
   const { id } = useParams({ from: '/monitors/$id' })
@@ -18,7 +20,8 @@ export default function MonitorPage(): ReactNode {
   const monitor = query.data
   const actions = monitor && (
     <>
-      <Link className="button" to="/" search={searchOf(monitor.filter)}>Its charts</Link>
+      {monitor.metric !== 'mean_score' && <RangeSelect fallback="7d" />}
+      <Link className="button" to="/traces" search={searchOf(monitor.filter)}>Its traces</Link>
       {monitor.source === 'api' && <MonitorEditor monitor={monitor} />}
       {monitor.source === 'api' && <DeleteButton what="monitor" backTo="/monitors" remove={() => api.deleteMonitor({ path })}>Its history goes with it.</DeleteButton>}
     </>
@@ -26,13 +29,14 @@ export default function MonitorPage(): ReactNode {
   return (
     <Page title={monitor?.name ?? 'Monitor'} parent={<Link to="/monitors">Monitors</Link>} badge={monitor && <State of={monitor} />} about={monitor && <Text>{aboutMonitor(monitor)}</Text>} actions={actions}>
       <Loaded query={query}>
-        {({ metric, value, window, threshold, condition, webhook_host, source }) => (
+        {({ metric, value, window, threshold, condition, webhook_host, source, filter, percentile }) => (
           <>
             <Facts look="tiles" facts={[
               ['Now', measures[metric].format(value), value === null ? `too few traces in the last ${window}` : `over the last ${window}`],
               [`Fires ${condition}`, measures[metric].format(threshold), source === 'config' && 'set in the config file'],
               ['Notices go to', webhook_host ?? 'This page only'],
             ]} />
+            {metric !== 'mean_score' && <Watched metric={metric} filter={filter} limit={threshold} percentile={percentile} />}
             <Notices pages={notices} />
           </>
         )}

@@ -33,7 +33,7 @@ export function Notices({ pages }: { pages: Pages<Schema<'Notice'>> }): ReactNod
             {notices.map((notice) => (
               <li key={notice.notice_id} className={notice.state === 'firing' ? 'bad' : 'good'}>
                 <div className="row"><b>{notice.state === 'firing' ? 'Fired' : 'Recovered'}</b><small><Text>{deliveryOf(notice)}</Text></small><small className="end"><Time at={notice.at} /></small></div>
-                <div className="muted"><Text>{notice.text}</Text></div>
+                <div className="muted"><Text>{notice.text.replace(/^\w+: /, '')}</Text></div>
               </li>
             ))}
           </ol>

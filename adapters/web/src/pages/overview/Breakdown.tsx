@@ -17,7 +17,7 @@ export function Breakdown({ by, title, period }: { by: string; title: string; pe
   const columns: Column<Tally>[] = [
     { header: 'Name', cell: ({ group }) => (group ? <Link className="main" to="/traces" search={{ ...period.window, [by]: group }}><Text>{group}</Text></Link> : <span className="muted">None</span>) },
     { header: countsCalls(by) ? 'Calls' : 'Traces', numeric: true, width: 72, cell: (tally) => count(counted(tally)) },
-    { header: 'Share', width: 80, from: 'desktop', cell: (tally) => <Meter share={counted(tally) / all} /> },
+    { header: 'Share', width: 88, from: 'desktop', cell: (tally) => <Meter share={counted(tally) / all} /> },
     { header: 'Errors', numeric: true, width: 60, cell: (tally) => <span className={tally.errors ? 'bad' : 'muted'}>{percent(tally.errors / counted(tally))}</span> },
     { header: 'p95', numeric: true, width: 76, from: by === 'tool' ? undefined : 'tablet', cell: (tally) => duration(tally.p95_ms) },
     ...(by === 'tool' ? [] : [{ header: 'Cost', numeric: true, width: 88, cell: (tally: Tally) => money(tally.cost_usd) }]),

@@ -1,0 +1,1 @@
+var e=e=>e.traces??e.model_calls+e.tool_calls,t=e=>e===`model`||e===`tool`;export{t as n,e as t};
