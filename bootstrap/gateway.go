@@ -22,6 +22,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/netguard"
 	"github.com/mcpd/mcpd/adapters/oauthclient"
 	"github.com/mcpd/mcpd/adapters/oidc"
+	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
@@ -160,8 +161,10 @@ func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open liste
 	internal := gatewayhttp.NewInternal(gatewayhttp.Internal{
 		Gateway: g, Broker: n.Broker, Verifier: n.Verifier, Offboardings: n.Parts.registry, Journal: n.Journal, Now: time.Now, Log: n.Log,
 	})
+	inMemory := portalhttp.Peer{URL: "http://in-memory", Transport: internal.InMemory(identity.PortalRole)}
 	public := gatewayhttp.NewPublic(gatewayhttp.Public{
 		Gateway: g, Ready: n.Parts.ready, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log,
+		MountPortal: newPortal(n.Settings, n.Parts, n.Verifier, inMemory, inMemory, n.Log),
 	})
 	var internalTLS *tls.Config
 	if open.internal != nil {

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/fx"
 
 	"github.com/mcpd/mcpd/adapters/gatewaydemo"
+	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/app/broker"
 	"github.com/mcpd/mcpd/app/gateway"
 	"github.com/mcpd/mcpd/domain/credential"
@@ -25,6 +26,8 @@ import (
 )
 
 const demoClient, demoUser, demoAdmin = "demo-agent", "ada@example.com", "admin@example.com"
+
+var demoGroups = []string{"mcp-notes-read", "mcp-notes-write", "mcp-notes-destructive"}
 
 type gatewayDemoCommand struct {
 	Flags `embed:""`
@@ -48,7 +51,14 @@ func (c *gatewayDemoCommand) Run(ctx context.Context, command *kong.Context) err
 	if err != nil {
 		return err
 	}
+	given := c.Gateway.withDefaults("")
+	publicURL := strings.TrimSuffix(cmp.Or(given.PublicURL, "http://"+given.Listen), "/")
+	login := &gatewaydemo.Login{
+		Provider: provider, Groups: map[string][]string{demoUser: demoGroups, demoAdmin: {identity.AdminGroup}},
+		Password: randomHex(6), ClientSecret: randomHex(16), RedirectURL: publicURL + portalhttp.CallbackPath,
+	}
 	routes := http.NewServeMux()
+	login.Mount(routes)
 	routes.Handle("/", provider)
 	routes.Handle("/mcp", gatewaydemo.Notes())
 	parts := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
@@ -56,10 +66,9 @@ func (c *gatewayDemoCommand) Run(ctx context.Context, command *kong.Context) err
 	go func() { _ = parts.Serve(listener) }() // it ends only by that Close
 
 	return inTemporaryStore(c.Flags, command, func(source source, folder string) error {
-		given := c.Gateway.withDefaults("")
 		source.flags.Gateway = GatewayFlags{
-			PublicURL: cmp.Or(given.PublicURL, "http://"+given.Listen), Listen: given.Listen, InternalListen: given.InternalListen, Dir: filepath.Join(folder, "gateway"),
-			Issuer: base, AllowedClients: []string{demoClient}, Profile: developing, AcknowledgeInsecure: true,
+			PublicURL: publicURL, Listen: given.Listen, InternalListen: given.InternalListen, Dir: filepath.Join(folder, "gateway"),
+			Issuer: base, AllowedClients: []string{demoClient}, PortalClientSecret: login.ClientSecret, Profile: developing, AcknowledgeInsecure: true,
 		}
 		current, err := newCurrent(source)
 		if err != nil {
@@ -72,7 +81,7 @@ func (c *gatewayDemoCommand) Run(ctx context.Context, command *kong.Context) err
 			if err := approveSample(ctx, g, b, base+"/mcp"); err != nil {
 				return fmt.Errorf("setting up the demo: %w", err)
 			}
-			return introduceDemo(provider, open, source.flags.Gateway.Dir)
+			return introduceDemo(login, open, g.PublicURL, source.flags.Gateway.Dir)
 		}))
 	})
 }
@@ -104,7 +113,10 @@ Call one as the user USER:
 TOKEN=USER_TOKEN
 curl GATEWAY/mcp -H "Authorization: Bearer $TOKEN" -H 'Content-Type: application/json' -H 'MCP-Protocol-Version: 2026-07-28' -H 'Mcp-Method: tools/call' -H 'Mcp-Name: notes__list' -d '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"notes__list","_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}'
 
-The call then shows at PAGES/traces. Look around as the administrator, whose second factor is fresh for 5 minutes:
+The call then shows at PAGES/traces.
+
+The portal is at PORTAL. Sign in as ADMINISTRATOR or USER, with the password PASSWORD
+Or use the admin API, with a token whose second factor is fresh for 5 minutes:
 
 ADMIN=ADMIN_TOKEN
 curl --cacert FOLDER/ca.crt --cert FOLDER/mcp-portal-bff.crt --key FOLDER/mcp-portal-bff.key -H "Authorization: Bearer $ADMIN" INTERNAL/admin/v1/servers/notes/tools
@@ -113,16 +125,17 @@ All of it is removed on exit.
 
 `
 
-func introduceDemo(provider *gatewaydemo.Provider, open listeners, dir string) error {
-	user, userErr := provider.Token(map[string]any{
-		"sub": demoUser, "aud": identity.Gateway, "azp": demoClient, "groups": []string{"mcp-notes-read", "mcp-notes-write", "mcp-notes-destructive"},
+func introduceDemo(login *gatewaydemo.Login, open listeners, publicURL, dir string) error {
+	user, userErr := login.Provider.Token(map[string]any{
+		"sub": demoUser, "aud": identity.Gateway, "azp": demoClient, "groups": demoGroups,
 	})
-	admin, adminErr := provider.Token(map[string]any{
+	admin, adminErr := login.Provider.Token(map[string]any{
 		"sub": demoAdmin, "aud": []identity.Audience{identity.GatewayAdmin, identity.BrokerAdmin}, "azp": identity.PortalRole,
 		"groups": []string{identity.AdminGroup}, "amr": []string{"otp"}, "auth_time": time.Now().Unix(),
 	})
 	_, err := strings.NewReplacer(
 		"USER_TOKEN", user, "ADMIN_TOKEN", admin, "USER", demoUser, "FOLDER", dir,
+		"PORTAL", publicURL+"/portal/", "ADMINISTRATOR", demoAdmin, "PASSWORD", login.Password,
 		"GATEWAY", "http://"+open.gateway.Addr().String(), "INTERNAL", "https://"+open.internal.Addr().String(), "PAGES", "http://"+open.http.Addr().String(),
 	).WriteString(os.Stdout, demoIntroduction)
 	return cmp.Or(userErr, adminErr, err)

@@ -42,6 +42,8 @@ type GatewayFlags struct {
 	MFAACRValues      []string `json:"mfa_acr_values" name:"mfa-acr-values" placeholder:"ACR" help:"The acr values that prove a second factor (default: mfa)."`
 	MFAAMRValues      []string `json:"mfa_amr_values" name:"mfa-amr-values" placeholder:"AMR" help:"The amr entries that do (default: mfa, otp, hwk)."`
 
+	PortalClientSecret string `json:"portal_client_secret" placeholder:"SECRET" help:"The secret of the client mcp-portal-bff at the provider. It turns the portal on, and may be file:PATH."`
+
 	Project        string            `json:"project" placeholder:"NAME" help:"Where the gateway's spans and audit rows go (default: --project)."`
 	ClientProjects map[string]string `json:"client_projects" kong:"-"`
 
@@ -109,7 +111,7 @@ func (s *Settings) resolveGateway() error {
 		return nil
 	}
 	s.gateway = &gatewaySettings{GatewayFlags: s.Gateway.withDefaults(s.Project)}
-	for _, step := range []func() error{s.gateway.resolveURLs, s.gateway.resolveNetwork, s.gateway.resolveServices, s.gateway.check, s.checkRoles} {
+	for _, step := range []func() error{s.gateway.resolveURLs, s.gateway.resolveNetwork, s.gateway.resolveServices, s.gateway.resolvePortal, s.gateway.check, s.checkRoles} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -207,6 +209,7 @@ func (s *Settings) describeGateway() []line {
 	}
 	return append([]line{
 		{"gateway", fmt.Sprintf("%s (listens on %s, and internally on %s)", g.PublicURL, g.Listen, g.InternalListen)},
+		{"gateway portal", g.describePortal()},
 		{"gateway folder", g.Dir},
 		{"gateway calls out to", g.Issuer + ", and the servers and OAuth endpoints that administrators add"},
 		{"gateway clients", listOr(g.AllowedClients, "none")},

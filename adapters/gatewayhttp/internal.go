@@ -71,7 +71,8 @@ func roleOf(c *fiber.Ctx) identity.Role {
 	if state := c.Context().TLSConnectionState(); state != nil && len(state.VerifiedChains) > 0 {
 		return identity.Role(state.VerifiedChains[0][0].Subject.CommonName)
 	}
-	return ""
+	role, _ := c.Locals(localRole{}).(identity.Role)
+	return role
 }
 
 func (in Internal) serve(c *fiber.Ctx, rt route) error {

@@ -23,12 +23,16 @@ type Public struct {
 	Issuer         string
 	AllowedOrigins []string
 	PublicKeys     func() ([]byte, error)
+	MountPortal    func(fiber.Router) // nil if the portal is off
 	Log            *zap.Logger
 }
 
 // NewPublic builds the routes that clients and servers use.
 func NewPublic(p Public) *Server {
 	s := newServer(p.Log)
+	if p.MountPortal != nil {
+		p.MountPortal(s.app)
+	}
 	s.app.Get("/healthz", func(c *fiber.Ctx) error { return c.JSON(fiber.Map{"status": "ok"}) })
 	s.app.Get("/readyz", p.answerReadiness)
 	if p.Gateway == nil {

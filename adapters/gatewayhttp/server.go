@@ -20,6 +20,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/httpapi"
 	"github.com/mcpd/mcpd/domain/fault"
+	"github.com/mcpd/mcpd/domain/login"
 	"github.com/mcpd/mcpd/domain/mcp"
 	"github.com/mcpd/mcpd/domain/refusal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -100,11 +101,11 @@ func bearer(c *fiber.Ctx) string {
 
 var statuses = map[refusal.Code]int{
 	refusal.InvalidFilter: 400, refusal.InvalidRequest: 400,
-	refusal.InvalidToken: 401, refusal.MFARequired: 401,
+	refusal.InvalidToken: 401, refusal.MFARequired: 401, login.Required: 401,
 	refusal.OriginNotAllowed: 403, refusal.ClientNotAllowed: 403, refusal.WrongCertificate: 403, refusal.NotAdmin: 403,
 	refusal.UnknownSession: 404, refusal.NotFound: 404,
 	refusal.Conflict: 409, refusal.HashMismatch: 409,
-	refusal.TooLarge: 413, refusal.RateLimited: 429, refusal.Unavailable: 503,
+	refusal.TooLarge: 413, refusal.RateLimited: 429, login.ExchangeRefused: 502, refusal.Unavailable: 503,
 }
 
 // refuse is the one place where a refusal becomes a status. Any that is not listed is 422.

@@ -22,6 +22,8 @@ type keySet struct {
 	fetchedAt time.Time
 	byID      map[string][]jose.JSONWebKey
 	verified  map[string]*claims // by token
+
+	authorizeURL, tokenURL string
 }
 
 type attempt struct {
@@ -82,8 +84,10 @@ func (v *Verifier) refetch(ctx context.Context) (*keySet, error) {
 
 func (v *Verifier) fetch(ctx context.Context) (*keySet, error) {
 	var discovery struct {
-		Issuer string `json:"issuer"`
-		Keys   string `json:"jwks_uri"`
+		Issuer    string `json:"issuer"`
+		Keys      string `json:"jwks_uri"`
+		Authorize string `json:"authorization_endpoint"`
+		Token     string `json:"token_endpoint"`
 	}
 	if err := v.get(ctx, strings.TrimSuffix(v.Issuer, "/")+"/.well-known/openid-configuration", &discovery); err != nil {
 		return nil, err
@@ -102,6 +106,7 @@ func (v *Verifier) fetch(ctx context.Context) (*keySet, error) {
 		return nil, errors.New("its jwks_uri holds no key set")
 	}
 	set := &keySet{fetchedAt: v.Now(), byID: map[string][]jose.JSONWebKey{}, verified: map[string]*claims{}}
+	set.authorizeURL, set.tokenURL = discovery.Authorize, discovery.Token
 	for _, text := range published.Keys {
 		var key jose.JSONWebKey
 		if key.UnmarshalJSON(text) == nil && key.IsPublic() && key.Use != "enc" { // a key of an unknown kind costs the others nothing

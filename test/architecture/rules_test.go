@@ -12,7 +12,7 @@ var (
 	topFolders = []string{"domain", "ports", "app", "adapters", "bootstrap", "migrations", "cmd", "test", "spec", "docs", "sdk", "deploy"}
 
 	stores  = []string{"adapters/sqlstore", "adapters/clickhouse", "adapters/memory"}
-	driving = []string{"adapters/httpapi", "adapters/cli", "adapters/otlp/grpcserver", "adapters/gatewayhttp"}
+	driving = []string{"adapters/httpapi", "adapters/cli", "adapters/otlp/grpcserver", "adapters/gatewayhttp", "adapters/portalhttp"}
 
 	pureLibraries = []string{"github.com/go-json-experiment/json/jsontext", "golang.org/x/text", "cel.dev/cel-go", "github.com/santhosh-tekuri/jsonschema/v6"}
 

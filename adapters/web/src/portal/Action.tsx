@@ -3,8 +3,9 @@ import { useState, type ReactNode } from 'react'
 import { useChange } from '../api/hooks'
 import { visible } from '../lib/visible'
 import { Dialog } from '../ui/Dialog'
-import { allReads, Refusal } from './api'
-import { forgetForm, keptFields, stepUp, type Fields } from './stepUp'
+import { allReads } from './api'
+import { forgetForm, keeping, keptFields, type Fields } from './keptForm'
+import { stepUp, useSession } from './session'
 
 interface ActionProps {
   /** Also tells this form from the others of its page. */
@@ -16,13 +17,14 @@ interface ActionProps {
   look?: 'primary' | 'icon'
   danger?: boolean
   change: (fields: Fields) => Promise<unknown>
-  /** The form, filled with what it held before a second factor was asked for. A field whose name ends in "secret" is never kept. */
+  /** The form, filled with what it held before a visit to the identity provider. */
   children: (kept: Partial<Fields>) => ReactNode
 }
 
 /** A button whose form survives a visit to the identity provider. */
 export function Action({ title, label, icon: Icon, action = label, look, danger, change, children }: ActionProps): ReactNode {
-  const [kept, setKept] = useState(() => keptFields(title))
+  const { sub = '', fresh_mfa } = useSession().data ?? {}
+  const [kept, setKept] = useState(() => keptFields(sub, title))
   const [open, setOpen] = useState(Boolean(kept))
   const close = () => {
     forgetForm()
@@ -30,10 +32,7 @@ export function Action({ title, label, icon: Icon, action = label, look, danger,
     setOpen(false)
   }
   const send = useChange(async (fields: Fields) => {
-    await change(fields).catch((error: unknown) => {
-      if (error instanceof Refusal && error.code === 'mfa_required') return stepUp(title, fields)
-      throw error
-    })
+    await keeping(sub, title, fields, () => change(fields).catch(stepUp))
     close()
   }, allReads)
   const name = look === 'icon' ? visible(title) : undefined
@@ -42,7 +41,7 @@ export function Action({ title, label, icon: Icon, action = label, look, danger,
       <button className={look} aria-label={name} title={name} onClick={() => (send.reset(), setOpen(true))}><Icon aria-hidden />{!name && label}</button>
       {open && (
         <Dialog title={title} action={action} danger={danger} busy={send.isPending} error={send.error} onSubmit={(fields) => send.mutate(fields)} onClose={close}>
-          {kept && <p className="notice good" role="status"><ShieldCheck aria-hidden /><span>Your second factor is confirmed. Check this, and submit it again.</span></p>}
+          {kept && fresh_mfa && !send.error && <p className="notice good" role="status"><ShieldCheck aria-hidden /><span>Your second factor is confirmed. Check this, and submit it again.</span></p>}
           {children(kept ?? {})}
         </Dialog>
       )}

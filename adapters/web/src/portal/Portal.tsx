@@ -1,8 +1,8 @@
-import { useQuery } from '@tanstack/react-query'
 import { CircleHelp, KeySquare, Link2, LogOut, OctagonX, Server, Smartphone, Wrench, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useChange } from '../api/hooks'
 import { Frame, NavGroup, SidebarFrame } from '../shell/Frame'
+import logo from '../shell/logo.svg'
 import { Loaded, Problem } from '../ui/States'
 import { Text } from '../ui/Text'
 import { Emergency } from './admin/Emergency'
@@ -12,6 +12,7 @@ import { Servers } from './admin/Servers'
 import { Systems } from './admin/Systems'
 import { send } from './api'
 import { Message, SignedOut } from './Message'
+import { useSession } from './session'
 import type { Session } from './types'
 import { Authenticator } from './user/Authenticator'
 import { Catalog } from './user/Catalog'
@@ -39,11 +40,11 @@ const forUsers: Links = [['', 'Tools', Wrench], ['connections', 'Connections', L
 const forAdmins: Links = [['admin/servers', 'Servers', Server], ['admin/systems', 'Systems', KeySquare], ['admin/emergency', 'Emergency', OctagonX], ['admin/explain', 'Explain', CircleHelp]]
 
 export function Portal(): ReactNode {
-  return here === 'problem' || here === 'signed-out' ? <main><SignedOut problem={here === 'problem'} /></main> : <SignedIn />
+  return here === 'problem' || here === 'signed-out' ? <main className="alone"><img src={logo} alt="" /><SignedOut problem={here === 'problem'} /></main> : <SignedIn />
 }
 
 function SignedIn(): ReactNode {
-  const session = useQuery({ queryKey: ['session'], queryFn: () => send<Session>('GET', '/session') })
+  const session = useSession()
   return <Frame sidebar={<Sidebar session={session.data} />}><Loaded query={session}>{pageFor}</Loaded></Frame>
 }
 
@@ -63,7 +64,7 @@ function Sidebar({ session }: { session?: Session }): ReactNode {
     return <a key={path} href={`/portal/${path}`} className={current ? 'active' : undefined} aria-current={current ? 'page' : undefined}><Icon aria-hidden />{label}</a>
   })
   return (
-    <SidebarFrame brand={(logo) => <a href="/portal/" className="brand">{logo}Gateway</a>}>
+    <SidebarFrame brand={(mark) => <a href="/portal/" className="brand">{mark}Gateway</a>}>
       <NavGroup heading="Yours">{links(forUsers)}</NavGroup>
       {session?.admin && <NavGroup heading="Administration">{links(forAdmins)}</NavGroup>}
       {session && (

@@ -12,4 +12,7 @@ const client = new QueryClient({
   },
 })
 
+// The Back button would otherwise restore a page that is still leaving for the provider, or that is signed out.
+addEventListener('pageshow', ({ persisted }) => persisted && location.reload())
+
 createRoot(document.getElementById('root') as HTMLElement).render(<QueryClientProvider client={client}><Portal /></QueryClientProvider>)

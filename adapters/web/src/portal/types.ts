@@ -5,13 +5,14 @@ export interface Session {
   sub: string
   name: string
   admin: boolean
+  fresh_mfa: boolean
 }
 
 export interface Certificate {
   fingerprint: string
   subject: string
   issuer: string
-  names: string[] | null
+  names: string[]
   not_after: string
   ca_valid: boolean
 }
@@ -25,6 +26,7 @@ export interface Server {
   certificate: Certificate | null
   disabled: boolean
   last_error: string | null
+  last_error_message: string | null
 }
 
 export interface Tool {
@@ -32,12 +34,12 @@ export interface Tool {
   state: 'pending' | 'approved' | 'changed' | 'missing'
   hash: string
   definition: Record<string, unknown> | null
-  diff: { path: string; old?: unknown; new?: unknown }[] | null
+  diff: { path: string; old: unknown; new: unknown }[]
   proposed_risk: Risk
   risk: Risk | null
   disabled: boolean
   /** Why it cannot be approved. */
-  problem?: string | null
+  problem: string | null
 }
 
 export interface Policy {
@@ -71,7 +73,7 @@ export interface CatalogTool {
   name: string
   system: string
   risk: Risk
-  description: string
+  definition: Record<string, unknown>
 }
 
 export interface Connection {

@@ -13,6 +13,8 @@ export async function startDaemon(...args: string[]) {
   const child = spawn(binary(), [...args, '--listen=127.0.0.1:0', '--grpc-listen=off'], { cwd: dir, env: { ...environment, TMPDIR: dir } })
   const exited = once(child, 'exit')
   let log = ''
+  let printed = ''
+  child.stdout.on('data', (chunk) => (printed += chunk))
   const url = await new Promise<string>((resolve, reject) => {
     child.stderr.on('data', (chunk) => {
       const ready = /"otlp_http": ?"([^"]+)"/.exec((log += chunk))
@@ -29,6 +31,7 @@ export async function startDaemon(...args: string[]) {
   return {
     url,
     dir,
+    output: () => printed + log,
     get: (path: string, key?: string) => call('GET', `/v1/api${path}`, undefined, key),
     post: (path: string, body?: unknown) => call('POST', `/v1/api${path}`, body),
     ingest: async (batch: unknown, key?: string) => expect((await call('POST', '/v1/ingest', batch, key)).rejected).toEqual([]),

@@ -8,7 +8,7 @@ import type { Column } from '../../ui/Table'
 import { Action } from '../Action'
 import { at, call, useList } from '../api'
 import { Claimed, Listed } from '../parts'
-import type { Fields } from '../stepUp'
+import type { Fields } from '../keptForm'
 import type { KillSwitch, Override } from '../types'
 import { Switch } from './Switch'
 
@@ -45,8 +45,7 @@ function Changes({ override }: { override: Override }): ReactNode {
 }
 
 const overrideColumns: Column<Override>[] = [
-  { header: 'Override', width: 140, wrap: true, cell: ({ id, system }) => <><b><Claimed>{id}</Claimed></b><br /><small>{system || 'Every server'}</small></> },
-  { header: 'Rule', wrap: true, cell: ({ text }) => <pre><Claimed>{text}</Claimed></pre> },
+  { header: 'Override', wrap: true, cell: ({ id, system, text }) => <><b><Claimed>{id}</Claimed></b> <small>{system || 'Every server'}</small><pre><Claimed>{text}</Claimed></pre></> },
   { header: 'Change', numeric: true, width: 90, cell: (override) => <Changes override={override} /> },
 ]
 

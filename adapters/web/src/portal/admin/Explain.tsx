@@ -7,7 +7,7 @@ import { Page } from '../../ui/Page'
 import { Problem } from '../../ui/States'
 import { call } from '../api'
 import { Claimed, commaList } from '../parts'
-import type { Fields } from '../stepUp'
+import type { Fields } from '../keptForm'
 
 interface Explanation {
   allowed: boolean

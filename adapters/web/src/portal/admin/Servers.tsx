@@ -8,7 +8,7 @@ import type { Column } from '../../ui/Table'
 import { Action } from '../Action'
 import { at, call, useList } from '../api'
 import { Listed } from '../parts'
-import type { Fields } from '../stepUp'
+import type { Fields } from '../keptForm'
 import type { Server } from '../types'
 import { SystemName } from './SystemEditor'
 

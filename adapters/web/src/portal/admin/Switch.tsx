@@ -11,7 +11,7 @@ export function Switch({ system, tool, disabled, look }: { system: string; tool?
   if (disabled) return <Action key="lift" title={`Enable ${name}`} label="Enable" icon={Power} look={look} change={() => call('DELETE', path)}>{() => <p>Calls that its policies permit go through again.</p>}</Action>
   return (
     <Action key="kill" title={`Disable ${name}`} label="Disable" icon={OctagonX} look={look} danger change={({ reason }) => call('PUT', path, { reason })}>
-      {() => <Field label="Reason" hint="It is hidden from everyone at once, and its running calls are cancelled."><input name="reason" required autoComplete="off" /></Field>}
+      {(kept) => <Field label="Reason" hint="It is hidden from everyone at once, and its running calls are cancelled."><input name="reason" required autoComplete="off" defaultValue={kept.reason} /></Field>}
     </Action>
   )
 }

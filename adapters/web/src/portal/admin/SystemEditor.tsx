@@ -3,9 +3,9 @@ import { useState, type ReactNode } from 'react'
 import { Options } from '../../ui/Controls'
 import { Field } from '../../ui/Dialog'
 import { Action } from '../Action'
-import { at, call } from '../api'
+import { at, call, useList } from '../api'
 import { credentials } from '../parts'
-import type { Fields } from '../stepUp'
+import type { Fields } from '../keptForm'
 import type { System } from '../types'
 
 export function SystemName({ value }: { value?: string }): ReactNode {
@@ -28,7 +28,12 @@ function fieldsOf({ credential, header, scheme, hint, oauth }: System): Partial<
 
 /** With a name and no record, it makes that system's first. */
 export function SystemEditor({ record, name = record?.system, look }: { record?: System; name?: string; look?: 'primary' | 'icon' }): ReactNode {
-  const save = (fields: Fields) => call('PUT', at`/broker/v1/admin/systems/${name ?? fields.system ?? ''}`, bodyOf(fields))
+  const systems = useList<System>('/broker/v1/admin/systems')
+  const save = async (fields: Fields) => {
+    // The route would replace it, and with it its users' connections.
+    if (systems.data?.items.some(({ system }) => system === fields.system)) throw new Error(`The system ${fields.system} is already here. Edit it instead.`)
+    await call('PUT', at`/broker/v1/admin/systems/${name ?? fields.system ?? ''}`, bodyOf(fields))
+  }
   return (
     <Action title={name ? `Set the credential of ${name}` : 'Add a system'} label={record ? 'Edit' : name ? 'Set the credential' : 'Add a system'} action="Save" icon={record ? Pencil : Plus} look={look} change={save}>
       {(kept) => (

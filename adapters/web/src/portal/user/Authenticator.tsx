@@ -53,8 +53,8 @@ function Enrolment({ seed: { secret, otpauth_uri }, onDone }: { seed: Seed; onDo
       <svg className="qr" role="img" aria-label="The key, as a QR code" viewBox={`0 0 ${size} ${size}`} shapeRendering="crispEdges"><path d={modules} /></svg>
       <Snippet label="the key" code={secret} />
       <div>
-        <Action title="Enter the first code" label="Enter its code" action="Finish" icon={Smartphone} look="primary" change={({ code }) => call('POST', `${path}/confirm`, { code }).then(onDone)}>
-          {() => <Field label="The six digits"><input name="code" required inputMode="numeric" pattern="\d{6}" autoComplete="one-time-code" /></Field>}
+        <Action title="Enter the first code" label="Enter its code" action="Finish" icon={Smartphone} look="primary" change={({ secret: code }) => call('POST', `${path}/confirm`, { code }).then(onDone)}>
+          {() => <Field label="The six digits"><input name="secret" required inputMode="numeric" pattern="\d{6}" autoComplete="one-time-code" /></Field>}
         </Action>
       </div>
     </div>

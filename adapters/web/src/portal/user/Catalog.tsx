@@ -5,7 +5,7 @@ import { Card, Page } from '../../ui/Page'
 import { Empty, Loaded } from '../../ui/States'
 import { Table, type Column } from '../../ui/Table'
 import { useList } from '../api'
-import { Claimed, RiskBadge } from '../parts'
+import { Claimed, descriptionOf, RiskBadge } from '../parts'
 import type { CatalogTool } from '../types'
 import { filterFor } from './filter'
 
@@ -31,8 +31,10 @@ function Builder({ tools }: { tools: CatalogTool[] }): ReactNode {
   }
   const columns: Column<CatalogTool>[] = [
     { header: 'Use', width: 52, cell: (tool) => <input type="checkbox" aria-label={`Use ${tool.name}`} checked={kept(tool)} disabled={!allowed(tool)} onChange={(event) => tick([tool], event.target.checked)} /> },
-    { header: 'Tool, as its server describes it', wrap: true, cell: ({ name, description }) => <><code>{name}</code><div className="plain muted"><Claimed>{description}</Claimed></div></> },
-    { header: 'Risk', numeric: true, width: 116, cell: ({ risk }) => <RiskBadge of={risk} /> },
+    {
+      header: 'Tool, as its server describes it', wrap: true,
+      cell: (tool) => <><div className="row spread"><code>{tool.name}</code><RiskBadge of={tool.risk} /></div><div className="plain muted"><Claimed>{descriptionOf(tool)}</Claimed></div></>,
+    },
   ]
   const offered = tools.filter(kept).length
   return (

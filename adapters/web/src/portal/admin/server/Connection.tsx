@@ -1,5 +1,6 @@
 import { CircleAlert, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { sentence } from '../../../lib/format'
 import { Options, type Choices } from '../../../ui/Controls'
 import { Field } from '../../../ui/Dialog'
 import { Time } from '../../../ui/Labels'
@@ -11,9 +12,8 @@ import type { Certificate, Server } from '../../types'
 
 const trusts = { ca: 'Any certificate that a trusted CA issued for this host', pinned: 'Only this certificate', plain: 'Plain HTTP, unencrypted' }
 
+// The gateway's own words for these are meant for a client.
 const failures: Record<string, string> = {
-  server_unavailable: 'The server could not be reached, or gave a bad answer.',
-  manifest_invalid: 'Its manifest is missing, malformed, or names another system.',
   credential_required: 'Its tools are read with your own account. Connect it under Connections, and refresh.',
   credential_unavailable: 'Its system has no usable credential. Set one, and refresh.',
 }
@@ -22,15 +22,15 @@ function CertificateFacts({ of: { fingerprint, subject, issuer, names, not_after
   return (
     <Facts look="rows" facts={[
       ['Subject', subject && <Claimed>{subject}</Claimed>],
-      ['Names', <Claimed>{names?.join(', ')}</Claimed>],
-      ['Issuer', <Claimed>{issuer}</Claimed>, ca_valid ? 'trusted for this host' : 'not trusted for this host'],
+      ['Names', <Claimed>{names.join(', ')}</Claimed>],
+      ['Issuer', <Claimed>{issuer}</Claimed>, ca_valid ? 'a trusted CA' : 'no trusted CA vouches for this host'],
       ['Expires', <Time at={not_after} />],
       ['Fingerprint', <code>{fingerprint}</code>],
     ]} />
   )
 }
 
-export function Connection({ server: { url, state, trust, certificate, last_error }, path }: { server: Server; path: string }): ReactNode {
+export function Connection({ server: { url, state, trust, certificate, last_error, last_error_message }, path }: { server: Server; path: string }): ReactNode {
   const modes = url.startsWith('http:') ? (['plain'] as const) : certificate?.ca_valid ? (['ca', 'pinned'] as const) : (['pinned'] as const)
   const approved = state === 'approved'
   const approve = (
@@ -50,8 +50,9 @@ export function Connection({ server: { url, state, trust, certificate, last_erro
     <Card title="Connection" aside={approve}>
       <div className="stack">
         {state === 'certificate_changed' && <p className="notice bad"><CircleAlert aria-hidden /><span>This is not the certificate that was pinned. Calls are refused until you approve it, or the old one is back.</span></p>}
-        {last_error && <p className="notice warn"><CircleAlert aria-hidden /><span>{failures[last_error] ?? 'The last read failed.'} <code><Claimed>{last_error}</Claimed></code></span></p>}
-        <p className="muted">{state === 'pending' || !trust ? 'Not approved: the gateway has sent it no request.' : `Trusted: ${trusts[trust].replace(/^./, (first) => first.toLowerCase())}.`}</p>
+        {last_error && last_error !== state && <p className="notice warn"><CircleAlert aria-hidden /><span>The last read failed. <Claimed>{failures[last_error] ?? sentence(last_error_message ?? last_error)}</Claimed></span></p>}
+        {state === 'pending' && <p className="muted">Not approved, so the gateway sends it no request.</p>}
+        {approved && trust && <p className="muted">Trusted: {trusts[trust].replace(/^./, (first) => first.toLowerCase())}.</p>}
         {certificate && <CertificateFacts of={certificate} />}
       </div>
     </Card>

@@ -6,7 +6,7 @@ import { Loaded } from '../../../ui/States'
 import { Action } from '../../Action'
 import { call, useGet } from '../../api'
 import { Source } from '../../parts'
-import type { Fields } from '../../stepUp'
+import type { Fields } from '../../keptForm'
 import type { Policy, Server } from '../../types'
 import { hashOf } from './hash'
 
@@ -22,7 +22,7 @@ export function Policies({ server: { system, manifest }, path }: { server: Serve
     <div className="row">
       {!manifest && (
         <Action title="Write a draft" label={approved || pending ? 'Edit' : 'Write a draft'} action="Save the draft" icon={Pencil} look={approved || pending ? undefined : 'primary'} change={({ text }) => call('PUT', `${path}/policies`, { text })}>
-          {() => <div className="roomy"><Field label="Cedar" hint="A draft changes nothing until it is approved."><textarea name="text" rows={16} spellCheck={false} defaultValue={(pending ?? approved)?.text ?? firstDraft(system)} /></Field></div>}
+          {(kept) => <div className="roomy"><Field label="Cedar" hint="A draft changes nothing until it is approved."><textarea name="text" rows={16} spellCheck={false} defaultValue={kept.text ?? (pending ?? approved)?.text ?? firstDraft(system)} /></Field></div>}
         </Action>
       )}
       {pending && <Approval pending={pending} path={path} />}

@@ -4,23 +4,24 @@ import { none } from '../../../lib/format'
 import { isObject, oneLine, pretty } from '../../../lib/json'
 import { allVisible } from '../../../lib/visible'
 import { Options } from '../../../ui/Controls'
-import { Table, type Column } from '../../../ui/Table'
 import { Action } from '../../Action'
 import { call } from '../../api'
-import { Claimed, risks, Source } from '../../parts'
-import type { Fields } from '../../stepUp'
+import { Claimed, descriptionOf, risks, Source } from '../../parts'
+import type { Fields } from '../../keptForm'
 import type { Tool } from '../../types'
 import { hashOfDefinition } from './hash'
 
-export const descriptionOf = ({ definition }: Tool): string => (definition?.description == null ? '' : oneLine(definition.description))
+const side = (value: unknown) => <pre>{value === null ? none : <Claimed>{oneLine(value)}</Claimed>}</pre>
 
-const side = (value: unknown) => <pre>{value === undefined ? none : <Claimed>{oneLine(value)}</Claimed>}</pre>
-
-const changeColumns: Column<NonNullable<Tool['diff']>[number]>[] = [
-  { header: 'Changed', wrap: true, cell: ({ path }) => <code><Claimed>{path}</Claimed></code> },
-  { header: 'Approved', wrap: true, cell: (change) => side(change.old) },
-  { header: 'Now', wrap: true, cell: (change) => side(change.new) },
-]
+function Change({ change }: { change: Tool['diff'][number] }): ReactNode {
+  return (
+    <dl className="change">
+      <div><dt>Changed</dt><dd><code><Claimed>{change.path}</Claimed></code></dd></div>
+      <div><dt>Approved</dt><dd>{side(change.old)}</dd></div>
+      <div className="now"><dt>Now</dt><dd>{side(change.new)}</dd></div>
+    </dl>
+  )
+}
 
 export function Review({ title, label = title, tools, path, look }: { title: string; label?: string; tools: Tool[]; path: string; look: 'primary' | 'icon' }): ReactNode {
   const approve = async (fields: Fields) => {
@@ -59,7 +60,7 @@ function Definition({ tool, kept }: { tool: Tool; kept: Partial<Fields> }): Reac
       </div>
       <div className="plain"><Claimed>{descriptionOf(tool)}</Claimed></div>
       {hints.length > 0 && <small>The server claims <Claimed>{hints.join(', ')}</Claimed></small>}
-      {diff && diff.length > 0 && <div className="card flush"><Table label={`Changes to ${allVisible(name)}`} columns={changeColumns} rows={diff} /></div>}
+      {diff.map((change) => <Change key={change.path} change={change} />)}
       <Source label={`Definition of ${name}`}>{pretty(definition)}</Source>
       <input type="hidden" name={`hash ${name}`} value={kept[`hash ${name}`] ?? hash} />
     </section>
