@@ -49,15 +49,20 @@ func (s *Store) SaveClientSecret(ctx context.Context, system, secret string) err
 }
 
 // ServiceAccount implements ports.ServiceAccounts.
-func (s *Store) ServiceAccount(ctx context.Context, system string) (grant credential.Grant, _ error) {
+func (s *Store) ServiceAccount(ctx context.Context, system string) (credential.Grant, error) {
 	data, err := s.read(ctx, serviceAccounts+system)
+	return grantOf(data), err
+}
+
+// grantOf gives the zero Grant for a key that is damaged.
+func grantOf(data map[string]any) (grant credential.Grant) {
 	grant.Secret, _ = data["value"].(string)
 	if expiry := data["expires_at"]; expiry != nil {
 		text, _ := expiry.(string)
 		var damaged error
 		if grant.ExpiresAt, damaged = time.Parse(time.RFC3339, text); damaged != nil || grant.Secret == "" {
-			return credential.Grant{}, nil
+			return credential.Grant{}
 		}
 	}
-	return grant, err
+	return grant
 }
