@@ -1,6 +1,7 @@
 package bootstrap
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
@@ -22,7 +23,6 @@ import (
 	"github.com/mcpd/mcpd/adapters/netguard"
 	"github.com/mcpd/mcpd/adapters/oauthclient"
 	"github.com/mcpd/mcpd/adapters/oidc"
-	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
@@ -161,10 +161,14 @@ func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open liste
 	internal := gatewayhttp.NewInternal(gatewayhttp.Internal{
 		Gateway: g, Broker: n.Broker, Verifier: n.Verifier, Offboardings: n.Parts.registry, Journal: n.Journal, Now: time.Now, Log: n.Log,
 	})
-	inMemory := portalhttp.Peer{URL: "http://in-memory", Transport: internal.InMemory(identity.PortalRole)}
+	gatewayPeer, gatewayErr := n.reachFromPortal(gatewayRole, n.Settings.GatewayURL, internal)
+	brokerPeer, brokerErr := n.reachFromPortal(brokerRole, n.Settings.BrokerURL, internal)
+	if err := cmp.Or(gatewayErr, brokerErr); err != nil {
+		return err
+	}
 	public := gatewayhttp.NewPublic(gatewayhttp.Public{
 		Gateway: g, Ready: n.Parts.ready, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log,
-		MountPortal: newPortal(n.Settings, n.Parts, n.Verifier, inMemory, inMemory, n.Log),
+		MountPortal: newPortal(n.Settings, n.Parts, n.Verifier, gatewayPeer, brokerPeer, n.Log),
 	})
 	var internalTLS *tls.Config
 	if open.internal != nil {

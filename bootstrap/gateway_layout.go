@@ -106,6 +106,7 @@ func (s *Settings) checkRoles() error {
 		{"gateway.openbao_url", g.OpenBaoURL == "" && g.has(brokerRole)},
 		{"gateway.gateway_url", g.GatewayURL == "" && g.has(portalRole) && !g.has(gatewayRole)},
 		{"gateway.broker_url", g.BrokerURL == "" && !g.has(brokerRole)},
+		{"gateway.portal_client_secret", g.PortalClientSecret == "" && g.has(portalRole)},
 		{"--postgres-url or --clickhouse-url, so that all share one audit log", s.storage.backend == sqliteBackend},
 	} {
 		if need.lacks {

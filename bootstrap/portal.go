@@ -30,6 +30,9 @@ func newPortal(g *gatewaySettings, parts gatewayParts, verifier *oidc.Verifier, 
 }
 
 func (g *gatewaySettings) resolvePortal() (err error) {
+	if !g.has(portalRole) { // it may share the portal's config file, and not have the secret's
+		g.PortalClientSecret = ""
+	}
 	if g.PortalClientSecret, err = secrets.Resolve(g.PortalClientSecret); err != nil {
 		return fmt.Errorf("gateway.portal_client_secret: %w", err)
 	}
@@ -37,6 +40,9 @@ func (g *gatewaySettings) resolvePortal() (err error) {
 }
 
 func (g *gatewaySettings) describePortal() string {
+	if !g.has(portalRole) {
+		return "in another process"
+	}
 	if g.PortalClientSecret == "" {
 		return off + " (gateway.portal_client_secret turns it on)"
 	}

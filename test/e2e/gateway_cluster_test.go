@@ -33,7 +33,8 @@ func sharedServices(t *testing.T) services {
 // cluster is the separate layout. Its folder is the operator's, with every key, and no process runs there.
 type cluster struct {
 	services
-	operator *rig
+	publicURL string
+	operator  *rig
 }
 
 // process is one role, in a folder of its own.
@@ -56,7 +57,7 @@ func newCluster(t *testing.T, s services, settings object) cluster {
 	operator := prepareRig(t, merged(object{"public_url": name, "listen": "127.0.0.1:0", "database_url": s.postgres, "redis_url": s.redis}, settings))
 	expect(t, "init", run(t, operator.dir, nil, "gateway", "init", "--config=config.json").status, 0)
 	operator.portal = operator.holding(identity.PortalRole)
-	return cluster{s, operator}
+	return cluster{s, name, operator}
 }
 
 func (c cluster) folderOf(role string) string {

@@ -34,6 +34,7 @@ const (
 type rig struct {
 	*daemon
 	provider       *gatewaydemo.Provider
+	providerRoutes *http.ServeMux
 	providerIsDown *atomic.Bool
 	issue          func(claims object) (string, error)
 	keys           keyfiles.Dir
@@ -62,18 +63,19 @@ func startRig(t *testing.T, settings object, flags ...string) *rig {
 // prepareRig starts the provider and writes config.json.
 func prepareRig(t *testing.T, settings object) *rig {
 	t.Helper()
-	r := &rig{providerIsDown: new(atomic.Bool)}
+	r := &rig{providerRoutes: http.NewServeMux(), providerIsDown: new(atomic.Bool)}
 	issuer := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if r.providerIsDown.Load() {
 			w.WriteHeader(502)
 			return
 		}
-		r.provider.ServeHTTP(w, request)
+		r.providerRoutes.ServeHTTP(w, request)
 	}))
 	var err error
 	r.provider, err = gatewaydemo.NewProvider("http://"+issuer.Listener.Addr().String(), "key-1")
 	must(t, err)
 	r.issue = r.provider.Token
+	r.providerRoutes.Handle("/", r.provider)
 	issuer.Start()
 	t.Cleanup(issuer.Close)
 

@@ -49,7 +49,7 @@ func TestLayoutSettingsThatStopStartUp(t *testing.T) {
 		"--gateway-roles=gateway,admin":                    `not "admin"`,
 		"--gateway-roles=gateway":                          "also needs gateway.database_url, gateway.redis_url, gateway.broker_url, --postgres-url or",
 		"--gateway-roles=broker":                           "gateway.redis_url, gateway.openbao_url,",
-		"--gateway-roles=portal":                           "gateway.gateway_url, gateway.broker_url,",
+		"--gateway-roles=portal":                           "gateway.gateway_url, gateway.broker_url, gateway.portal_client_secret,",
 		bao + "https://bao.test --gateway-roles=gateway":   "only a process with the broker's role",
 		bao + "http://bao.test":                            "gateway.openbao_url must be HTTPS",
 		bao + "https://ops:planted@bao.test/v1":            "gateway.openbao_url takes an origin",
