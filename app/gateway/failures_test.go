@@ -1,0 +1,49 @@
+package gateway_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/mcpd/mcpd/domain/mcp"
+	"github.com/mcpd/mcpd/domain/tool"
+	fx "github.com/mcpd/mcpd/test/contract/fixture"
+)
+
+const unavailable = "upstream_unavailable"
+
+func TestAPartThatIsDownRefusesCallsUntilItIsBack(t *testing.T) {
+	for part, want := range map[string]struct {
+		list    string
+		catalog bool
+	}{
+		"the registry":     {unavailable, false},
+		"the shared state": {unavailable, false},
+		"the provider":     {unavailable, true},
+		"the broker":       {"ok", true},
+		"the signer":       {"ok", true},
+		"the journal":      {"ok", true},
+	} {
+		t.Run(part, func(t *testing.T) {
+			w := newWorld(t)
+			w.admit("jira", permitAll, map[string]tool.Risk{"look": tool.ReadOnly})
+			w.down = part
+			_ = w.CheckRegistry(t.Context())
+			catalog, err := w.Catalog(t.Context(), ada)
+			fx.Equal(t, "the call, the list, the catalogue and the server's calls",
+				[]any{w.call("jira__look", nil).code, w.post(client{user: ada}, mcp.ListTools, nil).code, err == nil, len(catalog) > 0, len(w.calls)},
+				[]any{unavailable, want.list, want.catalog, want.catalog, 0})
+			w.down = ""
+			w.wait(time.Second)
+			fx.Equal(t, "afterwards", w.call("jira__look", nil).code, "ok")
+		})
+	}
+}
+
+func TestApprovalsCountForFiveSecondsWithoutACheck(t *testing.T) {
+	w := newWorld(t)
+	w.admit("jira", permitAll, map[string]tool.Risk{"look": tool.ReadOnly})
+	w.now = w.now.Add(5 * time.Second)
+	fx.Equal(t, "at 5 s", w.call("jira__look", nil).code, "ok")
+	w.now = w.now.Add(1)
+	fx.Equal(t, "later", []any{w.call("jira__look", nil).code, len(w.calls)}, []any{unavailable, 1})
+}
