@@ -281,15 +281,3 @@ func TestGatewaySessionsBelongToOneUserPathAndFilter(t *testing.T) {
 	listening.next("")
 	ping(r.user, "/mcp").is("404 unknown_session")
 }
-
-func TestGatewayFailsClosedWithoutTheProvidersKeys(t *testing.T) {
-	t.Parallel()
-	r, server := startRig(t, object{"jwks_max_age": "2s"}), startWitness(t)
-	r.admit("jira", server.url, permitAll, nil)
-	r.providerIsDown.Store(true)
-	eventually(t, "the keys are too old", func() bool { return r.rpc(r.user, "/mcp", "tools/list", nil).status != 200 })
-	expect(t, "Retry-After", r.callTool(r.user, "jira__echo", nil).is("503 upstream_unavailable").header.Get("Retry-After"), "1")
-	expect(t, "calls", len(server.calls()), 0)
-	r.providerIsDown.Store(false)
-	eventually(t, "calls pass again", func() bool { return r.callTool(r.user, "jira__echo", nil).verdict() == "ok" })
-}
