@@ -61,7 +61,7 @@ func (uc DeliverNotices) attempt(ctx context.Context, a Owned, notice alert.Noti
 	if mine, err := uc.Claims.Add(ctx, a.Project, notice.Claim(now)); !mine || err != nil {
 		return false, err
 	}
-	// Another replica may have made this attempt under the last minute's claim.
+	// Another replica may have made this attempt under a claim that has lapsed.
 	if stored, err := uc.Notices.Get(ctx, a.Project, notice.ID); err != nil || stored.Attempts != notice.Attempts {
 		return false, err
 	}

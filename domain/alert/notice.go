@@ -101,6 +101,8 @@ func (n Notice) Attempted(failure error, now time.Time) Notice {
 	return n
 }
 
+const claimTime = 5 * time.Second
+
 // Claim gives one attempt at a notice to the replica that adds it first.
 type Claim struct {
 	ID      string    `json:"id"`
@@ -113,7 +115,7 @@ func (c Claim) Key() document.Key {
 	return document.Key{Kind: ClaimKind, ID: c.ID, Parent: c.AlertID, Rank: c.At.UnixNano()}
 }
 
-// Claim lapses with the minute, in case its holder dies.
+// Claim lapses within seconds, in case its holder dies or two that raced both lost.
 func (n Notice) Claim(now time.Time) Claim {
-	return Claim{ID: fmt.Sprint(n.ID, "/", n.Attempts, "/", now.Unix()/60), AlertID: n.AlertID, At: now.UTC()}
+	return Claim{ID: fmt.Sprint(n.ID, "/", n.Attempts, "/", now.Truncate(claimTime).Unix()), AlertID: n.AlertID, At: now.UTC()}
 }

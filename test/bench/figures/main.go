@@ -26,6 +26,7 @@ var parts = []struct {
 	{"ui", measureUI},
 	{"sdks", measureSDKs},
 	{"runs", measureRuns},
+	{"quality", measureQuality},
 	{"gateway", measureGateway},
 }
 
