@@ -45,16 +45,46 @@ func cluster(texts []string) []placement {
 	for range 2 {
 		groups = v.regroup(learned, v.merge(groups))
 	}
-	centres := v.centres(slices.DeleteFunc(groups, func(g *group) bool { return g.size < smallestTheme }))
+	groups = slices.DeleteFunc(groups, func(g *group) bool { return g.size < smallestTheme })
+	centres, cores := v.centres(groups), make([]map[int]float64, len(groups))
+	for i, g := range groups {
+		cores[i] = v.core(g, len(sample))
+	}
 	placements := make([]placement, len(texts))
 	for i, text := range texts {
+		var w wording
 		if i < len(learned) {
-			placements[i] = centres.nearest(learned[i], toBelong)
+			w = learned[i]
 		} else {
-			placements[i] = centres.nearest(v.word(termsOf(text)), toBelong)
+			w = v.word(termsOf(text))
+		}
+		if placements[i].cluster = centres.nearest(w, toBelong).cluster; placements[i].cluster >= 0 {
+			placements[i].similarity = w.similarityTo(cores[placements[i].cluster])
 		}
 	}
 	return placements
+}
+
+// core is a group's centre, less that of all other notes.
+// So the most typical note, which is the label, is not the one with the most stock phrases.
+func (v vocabulary) core(g *group, ofNotes int) map[int]float64 {
+	core := map[int]float64{}
+	for _, e := range g.vector(math.MaxInt, func(term int, share float64) float64 {
+		elsewhere := (v.shares[term]*float64(ofNotes) - float64(g.counts[term])) / float64(max(ofNotes-g.size, 1))
+		byChance := 2 * math.Sqrt(max(elsewhere*(1-elsewhere), 0)/float64(g.size)) // two standard errors
+		return (share - elsewhere - byChance) * v.weights[term]
+	}) {
+		core[e.number] = e.weight
+	}
+	return core
+}
+
+// similarityTo weighs the note's terms alike, so that each one that is beside the point counts against it.
+func (w wording) similarityTo(core map[int]float64) (sum float64) {
+	for _, term := range w.terms {
+		sum += core[term]
+	}
+	return min(sum/math.Sqrt(float64(w.length)), 1)
 }
 
 // group counts some notes, and those of them that have each term.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,6 +78,20 @@ func TestWhatMakesATheme(t *testing.T) {
 	} {
 		if got := labels(Group("goal", notesOf(c.texts...))); !slices.Equal(got, c.want) {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestALabelLeavesOutThePhrasesThatAllTopicsShare(t *testing.T) {
+	for _, set := range []string{"shop", "work"} {
+		texts, _ := topics.Notes(set, 1, 3000)
+		for i := 0; i < len(texts); i += 2 {
+			texts[i] = "Forwarded by the night desk: " + texts[i]
+		}
+		for _, label := range labels(Group("goal", notesOf(texts...))) {
+			if strings.Contains(label, "night desk") {
+				t.Errorf("%s: %s", set, label)
+			}
 		}
 	}
 }

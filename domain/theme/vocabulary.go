@@ -21,6 +21,7 @@ type vocabulary struct {
 type wording struct {
 	terms   []int
 	weights []float64
+	length  int // counts the rare terms too
 }
 
 func learnVocabulary(sample [][]string) vocabulary {
@@ -86,7 +87,7 @@ func (v vocabulary) numbered(terms []string) (numbers []int) {
 
 func (v vocabulary) word(terms []string) wording {
 	const rareWeight = 2 * leastTopicality
-	w := wording{terms: v.numbered(terms)}
+	w := wording{terms: v.numbered(terms), length: len(terms)}
 	squares := rareWeight * rareWeight * float64(len(terms)-len(w.terms))
 	for _, term := range w.terms {
 		squares += v.weights[term] * v.weights[term]
