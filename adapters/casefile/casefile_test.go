@@ -80,6 +80,7 @@ func TestAFileThatCannotBeReadNamesTheRowAndTheCause(t *testing.T) {
 		firstLine + "\n{\"input\": \"private":       "line 2: the JSON that begins there is not closed",
 		"{\"input\": \"private\"\n" + secondLine:    "line 1: the JSON that begins there is invalid at line 2",
 		firstLine + "\n\"private\"":                 "line 2: a case must be an object",
+		"# private\n\n" + firstLine:                 "no title, comment or fence; remove what stands above line 3",
 		`{"items":[{"input":1},{"private":1}]}`:     "items[1]: it has no input",
 		"input\n" + strings.Repeat("a\n", 50_001):   "over 50000 cases",
 	} {

@@ -62,7 +62,9 @@ func findTable(text []byte) (best table, start int, found bool) {
 
 func readCSV(text []byte) (drafts []dataset.Draft, _ error) {
 	t, start, found := findTable(text)
-	if !found {
+	if above, _, isJSON := bytes.Cut(text, []byte("\n{")); !found && isJSON {
+		return nil, invalid("line 1: JSON Lines can have no title, comment or fence; remove what stands above line %d", bytes.Count(above, []byte("\n"))+2)
+	} else if !found {
 		return nil, invalid("row 1: no header names a column %s; the file must be CSV with such a header, JSON Lines, or a JSON list", strings.Join(inputNames, ", or "))
 	}
 	if len(t.header) > mostColumns {
