@@ -155,14 +155,14 @@ func TestNoIDIsTakenForASecret(t *testing.T) {
 
 func TestABadChoiceNamesItsFault(t *testing.T) {
 	for choices, want := range map[string]string{
-		`["exact"]`:                               `no scorer is named "exact"`,
-		`[{}]`:                                    "must be an object with a name",
-		`["regex"]`:                               "needs the parameter pattern",
-		`[{"name":"regex","pattern":"(?=a)"}]`:    "not in RE2 syntax",
-		`[{"name":"contains","txt":"a"}]`:         `no parameter "txt"`,
-		`[{"name":"cost_budget","max_usd":-1}]`:   "max_usd must be a number",
-		`["no_error","no_error"]`:                 "scorers[1]: an earlier score",
-		`[{"name":"judge","rubric":"relevence"}]`: "rubric must be",
+		`["exact"]`:                                 `no scorer is named "exact"`,
+		`[{}]`:                                      "must be an object with a name",
+		`["regex"]`:                                 "needs the parameter pattern",
+		`[{"name":"regex","pattern":"(?=a)"}]`:      "not in RE2 syntax",
+		`[{"name":"contains","txt":"a"}]`:           `no parameter "txt"`,
+		`[{"name":"cost_budget","max_usd":-1}]`:     "max_usd must be a number",
+		`["no_error","no_error"]`:                   "scorers[1]: an earlier score",
+		`[{"name":"judge","rubric":"helpfulness"}]`: "rubric must be",
 		`[{"name":"json_schema","schema":{"$ref":"other.json"}}]`: "schema cannot be used",
 	} {
 		var c Choices

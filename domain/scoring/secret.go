@@ -15,7 +15,6 @@ var (
 	addressSecret = regexp.MustCompile(`(?i)[?&#;][\w-]*(key|secret|password|signature|sig|access_token)=([^&#\s]+)|[?&]token=([^&#\s]+)`)
 	// Digests and providers' ids are random too, and open nothing.
 	publicID = regexp.MustCompile(`\b(sha(1|256|384|512)[-:]|h1:|(call|toolu|msg|chatcmpl|resp|req|run|thread|asst|file)[-_])[A-Za-z0-9+/_-]+`)
-	longRun  = regexp.MustCompile(`[A-Za-z0-9+/_-]{24,}`)
 )
 
 func noLeakedSecret(s Subject) (Verdict, error) {
@@ -46,7 +45,24 @@ func isFilledIn(credential string) bool {
 	return !isHint && !slices.Contains([]string{"password", "pass"}, lower)
 }
 
+const shortestKey = 24
+
+// longRuns lists the stretches of base64's alphabets that could be a key.
+func longRuns(text string) (runs []string) {
+	for run := range strings.FieldsFuncSeq(text, func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("+/_-", c)
+	}) {
+		if len(run) >= shortestKey {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
 func holdsRandomRun(text string) bool {
+	if longRuns(text) == nil { // most answers are spared the patterns, which are slow
+		return false
+	}
 	// An address is full of random ids, so of it only the parameters that are named like credentials count.
 	text = address.ReplaceAllStringFunc(text, func(link string) (secrets string) {
 		for _, found := range addressSecret.FindAllStringSubmatch(link, -1) {
@@ -54,12 +70,12 @@ func holdsRandomRun(text string) bool {
 		}
 		return secrets
 	})
-	return slices.ContainsFunc(longRun.FindAllString(publicID.ReplaceAllString(text, " "), -1), looksRandom)
+	return slices.ContainsFunc(longRuns(publicID.ReplaceAllString(text, " ")), looksRandom)
 }
 
 // looksRandom tells a key from a name such as getOAuth2AccessTokenForUser by how much of it lies in words.
 func looksRandom(run string) bool {
-	const shortest, shortestWord = 24, 3
+	const shortestWord = 3
 	var lower, upper, digits, inWords, streak int
 	pastHex := false
 	for _, c := range run + " " {
@@ -79,5 +95,5 @@ func looksRandom(run string) bool {
 	}
 	length := lower + upper + digits
 	separators := len(run) - length
-	return length >= shortest && pastHex && digits > 0 && 8*min(lower, upper) >= length && 2*inWords < length && 8*separators < length
+	return length >= shortestKey && pastHex && digits > 0 && 8*min(lower, upper) >= length && 2*inWords < length && 8*separators < length
 }
