@@ -134,6 +134,7 @@ func TestScrubRewritesAServersTables(t *testing.T) {
 		batch := map[string][]object{"spans": {span(2, 1, object{"input": "kept"})}}
 		plants.addTrace(batch, 1, "ann")
 		d.call("POST", "/v1/ingest", batch).want(200)
+		d.made("/datasets/"+d.madeID("/datasets", object{"name": "cases"})+"/capture", object{"trace_id": traceID(1)})
 		// Compression hides some, but these show that the search can find a value.
 		if found, _ := plants.foundIn(s.tableFiles(t)); len(found) < 8 || !slices.Contains(found, "input") {
 			t.Fatalf("before the erasure the search finds only %v", found)

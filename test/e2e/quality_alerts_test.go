@@ -70,6 +70,20 @@ func TestTwoReplicasAndARestartMakeOneNoticeEachWay(t *testing.T) {
 	})
 }
 
+func TestAReloadChangesAMonitorAndKeepsItsHistory(t *testing.T) {
+	t.Parallel()
+	const config = `{"monitors": [{"name": "quiet", "metric": "trace_count", "condition": "below", "threshold": %s}]}`
+	file := writeFile(t, t.TempDir(), "config.json", fmt.Sprintf(config, "1"))
+	d := start(t, "--config", file, "--check-interval=50ms")
+	monitor := "/monitors/" + columnOf(d.list("/monitors"), "id")[0]
+	eventually(t, "it fires", func() bool { return d.get(monitor)["state"] == "firing" })
+	d.reloadWith(file, fmt.Sprintf(config, `"none"`), reloadRefused)
+	wantValues(t, d.get(monitor), object{"threshold": 1})
+	d.reloadWith(file, fmt.Sprintf(config, "0"), reloadDone)
+	eventually(t, "it recovers", func() bool { return d.get(monitor)["state"] == "ok" })
+	fx.Equal(t, "the history", columnOf(d.list(monitor+"/history"), "state"), []string{"recovered", "firing"})
+}
+
 func TestAWebhookOfTheAPINeedsTheOperatorsLeaveForLoopback(t *testing.T) {
 	t.Parallel()
 	monitor := object{"name": "quiet", "metric": "trace_count", "condition": "below", "threshold": 1, "webhook_url": startHook(t).url}
