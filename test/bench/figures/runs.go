@@ -44,14 +44,18 @@ func compareSteps(ours, theirs *server) {
 
 func measureSleepers(dir string) {
 	s := startMcpd(dir, "--runs")
-	defer s.stopAndRemove()
-	report := func(asleep int) {
+	report := func(when string) {
 		claim := s.steps("mcpd", "claim", 1000)
-		fmt.Printf("with %d runs asleep: %d MiB, a claim takes %.2f ms\n", asleep, s.memoryMiB("VmRSS"), claim)
+		fmt.Printf("%s: %d MiB, a claim takes %.2f ms\n", when, s.memoryMiB("VmRSS"), claim)
 	}
-	report(0)
+	report("with no run asleep")
 	fmt.Printf("started at %.0f runs a second\n", s.steps("mcpd", "sleep", *sleepers))
-	report(*sleepers)
+	report(fmt.Sprintf("with %d runs asleep", *sleepers))
+	// The process still holds what the burst of starts took. A new one shows what the sleepers alone do.
+	s.stop()
+	s = startMcpd(dir, "--runs")
+	report("the same after a restart")
+	s.stopAndRemove()
 }
 
 // steps returns the figure of one measurement by the program of that name.
