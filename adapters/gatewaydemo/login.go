@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 
 	"github.com/mcpd/mcpd/domain/identity"
 )
+
+// userCookie only chooses whom the second factor is asked of.
+const userCookie = "mcpd_demo_user"
 
 //go:embed login.html
 var loginText string
@@ -51,13 +55,18 @@ func (l *Login) authorize(w http.ResponseWriter, r *http.Request) {
 	asked, user := r.URL.Query(), r.PostFormValue("user")
 	stepUp := asked.Get("acr_values") != ""
 	if l.Groups[user] == nil || !isSame(r.PostFormValue("password"), l.Password) {
-		_ = loginPage.Execute(w, map[string]any{"Users": l.Groups, "StepUp": stepUp, "Wrong": r.Method == "POST"})
+		users := slices.Sorted(maps.Keys(l.Groups))
+		if last, err := r.Cookie(userCookie); stepUp && err == nil && slices.Contains(users, last.Value) {
+			users = []string{last.Value}
+		}
+		_ = loginPage.Execute(w, map[string]any{"Users": users, "StepUp": stepUp, "Wrong": r.Method == "POST"})
 		return
 	}
 	claims := map[string]any{"sub": user, "azp": identity.PortalRole, "groups": l.Groups[user], "auth_time": time.Now().Unix(), "amr": []string{"pwd"}}
 	if stepUp {
 		claims["amr"] = []string{"pwd", "otp"}
 	}
+	http.SetCookie(w, &http.Cookie{Name: userCookie, Value: user, Path: "/authorize", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 	code := rand.Text()
 	l.codes.Store(code, signIn{claims, asked.Get("nonce"), asked.Get("code_challenge")})
 	http.Redirect(w, r, l.RedirectURL+"?"+url.Values{"code": {code}, "state": {asked.Get("state")}}.Encode(), http.StatusSeeOther)

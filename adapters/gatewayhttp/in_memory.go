@@ -19,7 +19,9 @@ type inMemory struct {
 }
 
 // InMemory is the way to the port for a role in the same process. Its requests meet all the checks that others do.
-func (s *Server) InMemory(role identity.Role) http.RoundTripper { return inMemory{s.app.Handler(), role} }
+func (s *Server) InMemory(role identity.Role) http.RoundTripper {
+	return inMemory{s.app.Handler(), role}
+}
 
 func (m inMemory) RoundTrip(request *http.Request) (*http.Response, error) {
 	var wire bytes.Buffer

@@ -51,6 +51,7 @@ func (r *Routes) Mount(app fiber.Router) {
 		c.Set(fiber.HeaderXContentTypeOptions, "nosniff")
 		return c.Next()
 	})
+	app.Get("/", func(c *fiber.Ctx) error { return r.redirect(c, login.Home) })
 	app.Get("/portal/session", r.forScripts(r.session))
 	app.Post("/portal/logout", r.forScripts(r.logout))
 	app.All("/portal/api/*", r.forScripts(r.relay))

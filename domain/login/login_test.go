@@ -31,10 +31,11 @@ func TestAnAdmittedReturnStaysInThePortal(t *testing.T) {
 	base := &url.URL{Scheme: "https", Host: "gateway.test"}
 	asBrowsers := strings.NewReplacer("%2e", ".", "%2E", ".", `\`, "/", "\t", "")
 	for range 20_000 {
-		to := login.Home
+		parts := []string{login.Home}
 		for range random.IntN(7) {
-			to += pieces[random.IntN(len(pieces))]
+			parts = append(parts, pieces[random.IntN(len(pieces))])
 		}
+		to := strings.Join(parts, "")
 		if login.CheckReturn(to) != nil {
 			continue
 		}

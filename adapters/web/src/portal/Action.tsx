@@ -41,7 +41,7 @@ export function Action({ title, label, icon: Icon, action = label, look, danger,
       <button className={look} aria-label={name} title={name} onClick={() => (send.reset(), setOpen(true))}><Icon aria-hidden />{!name && label}</button>
       {open && (
         <Dialog title={title} action={action} danger={danger} busy={send.isPending} error={send.error} onSubmit={(fields) => send.mutate(fields)} onClose={close}>
-          {kept && fresh_mfa && !send.error && <p className="notice good" role="status"><ShieldCheck aria-hidden /><span>Your second factor is confirmed. Check this, and submit it again.</span></p>}
+          {kept && fresh_mfa && !send.error && <p className="notice good" role="status"><ShieldCheck aria-hidden /><span>Your second factor is confirmed. Submit this again.</span></p>}
           {children(kept ?? {})}
         </Dialog>
       )}

@@ -70,10 +70,10 @@ test('the demo’s portal takes the logins that it prints', async ({ page }) => 
   const demo = await startDaemon('gateway', 'demo', '--gateway-acknowledge-insecure', `--gateway-public-url=${front.url}`, ...anyPorts)
   const direct = await publicPortOf(demo)
   try {
-    const [, address, admin, password] = /The portal is at (\S+)\. Sign in as (\S+) .* password (\w+)/.exec(demo.output()) ?? []
-    const enter = async (text: string) => {
+    const [, address, admin, user, password] = /The portal is at (\S+)\. Sign in as (\S+) or (\S+), with the password (\w+)/.exec(demo.output()) ?? []
+    const enter = async (text: string, who = admin) => {
       await page.getByLabel('password').fill(text)
-      await press(page, `Continue as ${admin}`)
+      await press(page, `Continue as ${who}`)
     }
     await page.goto(`${address}admin/servers/notes`)
     await enter('a guess')
@@ -82,9 +82,15 @@ test('the demo’s portal takes the logins that it prints', async ({ page }) => 
     await act(page, 'Disable notes__save', 'Disable', { reason: 'A trial' })
     await press(page, 'Enable notes__save')
     await submit(page, 'Enable')
-    await enter(password)
+    await page.getByLabel('password').fill(password)
+    await page.keyboard.press('Enter')
     await submit(page, 'Enable')
     await expect(card(page, 'Tools').getByText('Approved')).toHaveCount(3)
+    await press(page, 'Sign out')
+    await page.waitForURL('**/signed-out')
+    await page.goto(front.url)
+    await enter(password, user)
+    await expect(page.getByText('It offers 3 of your 3 tools')).toBeVisible()
   } finally {
     await Promise.all([demo.stop(), front.stop()])
   }

@@ -23,7 +23,7 @@ function CertificateFacts({ of: { fingerprint, subject, issuer, names, not_after
     <Facts look="rows" facts={[
       ['Subject', subject && <Claimed>{subject}</Claimed>],
       ['Names', <Claimed>{names.join(', ')}</Claimed>],
-      ['Issuer', <Claimed>{issuer}</Claimed>, ca_valid ? 'a trusted CA' : 'no trusted CA vouches for this host'],
+      ['Issuer', <Claimed>{issuer}</Claimed>, ca_valid ? 'verified for this host' : 'not verified'],
       ['Expires', <Time at={not_after} />],
       ['Fingerprint', <code>{fingerprint}</code>],
     ]} />

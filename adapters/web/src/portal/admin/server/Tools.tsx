@@ -34,7 +34,7 @@ export function Tools({ system, path }: { system: string; path: string }): React
         </>
       ),
     },
-    { header: 'Risk', width: 160, from: 'tablet', cell: ({ risk, proposed_risk, problem }) => (risk ? <RiskBadge of={risk} /> : !problem && <small>{risks[proposed_risk][0]}, it claims</small>) },
+    { header: 'Risk', width: 160, from: 'tablet', cell: ({ risk, proposed_risk, problem }) => (risk ? <RiskBadge of={risk} /> : !problem && <small>Proposed: {risks[proposed_risk][0].toLowerCase()}</small>) },
     { header: 'State', width: 92, cell: ({ state, disabled }) => (disabled ? <Badge tone="bad">Disabled</Badge> : <Badge tone={tones[state]}>{capital(state)}</Badge>) },
     {
       header: 'Change', numeric: true, width: 90,
