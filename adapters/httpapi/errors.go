@@ -17,7 +17,10 @@ import (
 	"github.com/mcpd/mcpd/spec"
 )
 
-const methodNotAllowed fault.Code = "method_not_allowed"
+const (
+	methodNotAllowed fault.Code = "method_not_allowed"
+	timedOut         fault.Code = "timeout"
+)
 
 var statuses = map[fault.Code]int{
 	fault.Invalid:         fiber.StatusBadRequest,
@@ -25,6 +28,7 @@ var statuses = map[fault.Code]int{
 	fault.Forbidden:       fiber.StatusForbidden,
 	fault.NotFound:        fiber.StatusNotFound,
 	methodNotAllowed:      fiber.StatusMethodNotAllowed,
+	timedOut:              fiber.StatusRequestTimeout,
 	fault.Conflict:        fiber.StatusConflict,
 	fault.TooLarge:        fiber.StatusRequestEntityTooLarge,
 	fault.Unsupported:     fiber.StatusUnsupportedMediaType,
@@ -69,6 +73,8 @@ func (s *Server) failUnrouted(c *fiber.Ctx, err error) error {
 			err = fault.New(fault.NotFound, "no such route; /v1/openapi.json lists them")
 		case fiber.StatusMethodNotAllowed:
 			err = fault.New(methodNotAllowed, "this route does not take that method; /v1/openapi.json lists those that it does")
+		case fiber.StatusRequestTimeout:
+			err = fault.New(timedOut, "no whole request came within a minute")
 		case fiber.StatusRequestHeaderFieldsTooLarge:
 			err = fault.New(fault.TooLarge, "the request's line and headers are over 32 KiB")
 		default:

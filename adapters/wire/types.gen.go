@@ -497,7 +497,7 @@ type ErasureReport struct {
 
 // Error defines model for Error.
 type Error struct {
-	// Code `invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `conflict` (409), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503).
+	// Code `invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `timeout` (408), `conflict` (409), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503).
 	Code string `json:"code"`
 
 	// Error What went wrong, for a person.

@@ -79,7 +79,7 @@ components:
         error: {type: string, description: "What went wrong, for a person."}
         code:
           type: string
-          description: "`invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `conflict` (409), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503)."
+          description: "`invalid` (400), `unauthenticated` (401), `forbidden` (403), `not_found` (404), `method_not_allowed` (405), `timeout` (408), `conflict` (409), `too_large` (413), `unsupported_media_type` (415), `rate_limited` (429), `internal` (500), `not_implemented` (501) or `unavailable` (503)."
     JSON:
       description: Any JSON. Numbers keep every digit.
       x-go-type: json.RawMessage

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"google.golang.org/grpc"
@@ -78,6 +79,10 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 		must(t, call.Context().Err()) // the export did not have to wait for these to time out
 	}
 
+	if silent := clients[1]; *long {
+		must(t, silent.conn.SetDeadline(time.Now().Add(time.Minute+patience)))
+		silent.read().wantRefusal(408, "within a minute")
+	}
 	for i, c := range clients {
 		if i%2 == 0 {
 			must(t, c.conn.SetLinger(0)) // a reset
