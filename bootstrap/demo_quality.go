@@ -21,7 +21,7 @@ func addDemoQuality(s *Settings, q httpapi.Quality) error {
 	ctx := context.Background()
 	project, err := tenancy.Everything().Enter(s.Project)
 	if err == nil {
-		err = cmp.Or(addDemoExperiments(ctx, project, q), addDemoAlerts(ctx, project, q))
+		err = cmp.Or(addDemoExperiments(ctx, project, q), addDemoRules(ctx, project, q), addDemoAlerts(ctx, project, q))
 	}
 	if err != nil {
 		return fmt.Errorf("filling the demo: %w", err)
@@ -43,6 +43,17 @@ func addDemoExperiments(ctx context.Context, project tenancy.Project, q httpapi.
 		}
 	}
 	return err
+}
+
+// addDemoRules dates the rules some hours back, so that they have traces to score at once.
+func addDemoRules(ctx context.Context, project tenancy.Project, q httpapi.Quality) error {
+	q.Now = func() time.Time { return time.Now().Add(-12 * time.Hour) }
+	for _, rule := range demo.Rules {
+		if _, err := (evaluation.SaveRule{Library: q.Library, Grader: q.Grader}).Run(ctx, project, rule); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addDemoAlerts gives each alert a history, by checking it at each half hour of the week.

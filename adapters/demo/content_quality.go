@@ -74,9 +74,16 @@ func Versions() []Version {
 	return versions
 }
 
+// Rules score new traces.
+var Rules = []scoring.Rule{
+	{Name: "Answers hold no secret", SampleRate: 1, Scorers: scoring.Choices{json.RawMessage(`{"name":"no_leaked_secret"}`)}},
+	{Name: "Support is quick and does not loop", Filter: json.RawMessage(`{"name":"support-agent"}`), SampleRate: 0.25,
+		Scorers: scoring.Choices{json.RawMessage(`{"name":"no_tool_loop"}`), json.RawMessage(`{"name":"latency_budget","max_ms":8000}`)}},
+}
+
 // Alerts are set so that the week's incident shows in their history.
 var Alerts = []alert.Alert{
 	{Name: "Agents are failing", Monitor: alert.Monitor{Metric: alert.ErrorRate, Window: "1h", Threshold: 0.25, MinCount: 10}.WithDefaults()},
-	{Name: "Answers are unhelpful", Monitor: alert.Monitor{Metric: alert.MeanScore, ScoreName: "helpfulness", Window: "3h", Threshold: 0.6, MinCount: 10}.WithDefaults()},
-	{Name: "Agents answer without an error", Objective: &alert.Objective{Target: 0.95, Period: "7d"}},
+	{Name: "Answers are unhelpful", Monitor: alert.Monitor{Metric: alert.MeanScore, ScoreName: "helpfulness", Window: "3h", Threshold: 0.7, MinCount: 10}.WithDefaults()},
+	{Name: "Agents answer without an error", Objective: &alert.Objective{Target: 0.97, Period: "7d"}},
 }

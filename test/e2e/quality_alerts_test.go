@@ -146,7 +146,9 @@ func TestDemoHasExperimentsAlertsAndThemes(t *testing.T) {
 	for _, monitor := range columnOf(d.list("/monitors"), "id") {
 		wantText(t, fmt.Sprint(columnOf(d.list("/monitors/"+monitor+"/history"), "state")), "recovered firing")
 	}
-	fx.Equal(t, "the objective has traces", d.list("/objectives")[0]["attained"] != nil, true)
+	objective := columnOf(d.list("/objectives"), "id")[0]
+	wantText(t, fmt.Sprint(columnOf(d.list("/objectives/"+objective+"/history"), "state")), "recovered firing")
+	wantText(t, fmt.Sprint(columnOf(d.list("/scoring-rules"), "name")), "Answers hold no secret")
 	flow := d.get("/themes/flow")
 	wantText(t, fmt.Sprint(slices.Compact(columnOf(objects(flow["nodes"]), "aspect"))), "[goal behavior outcome]")
 	fx.Equal(t, "the flow has links", len(objects(flow["links"])) > 10, true)

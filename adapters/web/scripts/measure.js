@@ -65,7 +65,10 @@ async function measureScrolling(path) {
 await measureFirstScreen()
 const [trace] = (await get('/traces?limit=1')).items
 const long = await sendLongTrace(5000)
-const paths = ['/', '/?range=30d', '/?range=30d&by=model', '/traces', '/traces?previews=1', '/traces?sort=cost', `/traces/${trace.trace_id}`, '/sessions', `/sessions/read?id=${trace.session_id}`, '/users', '/logs', '/series', '/privacy', '/audit', long]
+const post = async (path, body) => (await fetch(`${origin}/v1/api${path}`, { method: 'POST', body: JSON.stringify(body) })).json()
+const monitor = await post('/monitors', { name: 'Errors', metric: 'error_rate', window: '1h', threshold: 0.5 })
+const objective = await post('/objectives', { name: 'Answers', target: 0.9, period: '30d' })
+const paths = ['/', '/?range=30d', '/?range=30d&by=model', '/traces', '/traces?previews=1', '/traces?sort=cost', `/traces/${trace.trace_id}`, '/sessions', `/sessions/read?id=${trace.session_id}`, '/users', '/logs', '/series', '/monitors', `/monitors/${monitor.id}`, `/objectives/${objective.id}`, '/themes', '/privacy', '/audit', long]
 for (const path of paths) await measurePage(path)
 await measureScrolling(long)
 await browser.close()

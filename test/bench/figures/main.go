@@ -13,7 +13,7 @@ import (
 
 var (
 	binaries = flag.String("bin", "bin", "the folder that holds mcpd, load and baseline")
-	stored   = flag.Int("stored", 1_000_000, "how many spans the parts named store and server-queries work on")
+	stored   = flag.Int("stored", 1_000_000, "how many spans the parts named store, server-queries and ui work on")
 	rounds   = flag.Int("rounds", 3, "how often each server takes the load when their ingest is compared")
 )
 

@@ -7,18 +7,25 @@ const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 })
 const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
 const twoDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 })
+const nines = new Intl.NumberFormat('en', { maximumFractionDigits: 8 })
 const cents = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 })
 
 export const count = (n: Maybe): string => (n == null ? none : whole.format(n))
 export const compact = (n: Maybe): string => (n == null ? none : short.format(n))
 export const decimal = (n: Maybe): string => (n == null ? none : cents.format(n))
-export const percent = (share: Maybe): string => (share == null || !Number.isFinite(share) ? none : `${(share < 0.1 ? twoDigits : threeDigits).format(share * 100)}%`)
 export const signed = (n: number, format: (size: number) => string): string => (n < 0 ? '−' : n > 0 ? '+' : '') + format(Math.abs(n))
 export const plural = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`
 export const tokens = (usage: Schema<'Usage'> | null): number => (usage ? Number(usage.input_tokens) + Number(usage.output_tokens) : 0)
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 export const sentence = (text: string): string => capital(text) + (/[.?!]$/.test(text) ? '' : '.')
 export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items)
+
+/** Just short of the whole it is the shortfall that matters, so 99.96% never reads as 100%. */
+export function percent(share: Maybe): string {
+  if (share == null || !Number.isFinite(share)) return none
+  if (share > 0.99 && share < 1) return `${nines.format(100 - Number(twoDigits.format(100 - share * 100)))}%`
+  return `${(share < 0.1 ? twoDigits : threeDigits).format(share * 100)}%`
+}
 
 export function money(usd: Maybe): string {
   if (usd == null) return none

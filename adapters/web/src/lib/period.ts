@@ -37,10 +37,16 @@ export function resolvePeriod({ range, from, to }: Search, now = Date.now()): Pe
   return { window: { from: from ?? (length ? iso(start) : undefined), to }, start, end, step }
 }
 
+/** For a link that keeps the period, and nothing else, of a view. */
+export const periodOf = ({ range, from, to }: Search): Search => ({ range, from, to })
+
 /** The period stands still while the view is open, so that a list does not reload under its reader. */
 export function usePeriod({ range, from, to }: Search, fallback?: string): Period {
   return useMemo(() => resolvePeriod({ range: range ?? fallback, from, to }), [range, fallback, from, to])
 }
+
+/** The window of the step that begins at a moment. */
+export const stepWindow = ({ step }: Period, start: number): Search => ({ from: iso(start), to: iso(start + step) })
 
 export function stepsOf({ start, end, step }: Period): number[] {
   return Array.from({ length: Math.max(1, Math.ceil((end - start) / step)) }, (_, i) => start + i * step)

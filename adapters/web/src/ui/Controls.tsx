@@ -11,6 +11,11 @@ export function Options({ choices }: { choices: Choices }): ReactNode {
   return choices.map(([value, label]) => <option key={value} value={value}>{visible(label)}</option>)
 }
 
+/** The browser draws these itself, so one with a hidden character is not offered. */
+export function Suggestions({ id, values }: { id: string; values: string[] }): ReactNode {
+  return <datalist id={id}>{values.filter((value) => value === visible(value)).map((value) => <option key={value} value={value} />)}</datalist>
+}
+
 /** A choice that the URL holds under a name. The first is the default. */
 export function ViewSelect({ name, label, choices }: { name: string; label: string; choices: Choices }): ReactNode {
   const [view, setView] = useView()

@@ -100,7 +100,7 @@ export function Field({ label, hint, children }: { label: string; hint?: string;
     <label className="field">
       <span>{label}</span>
       {children}
-      {hint && <small>{hint}</small>}
+      {hint && <small><Text>{hint}</Text></small>}
     </label>
   )
 }

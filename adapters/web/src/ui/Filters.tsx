@@ -5,7 +5,7 @@ import { useChange, useRead } from '../api/hooks'
 import { capital } from '../lib/format'
 import { iso, usePeriod } from '../lib/period'
 import { useView, type Search } from '../lib/search'
-import { visible } from '../lib/visible'
+import { Suggestions } from './Controls'
 import { Field, Form } from './Dialog'
 import { Problem } from './States'
 import { Text } from './Text'
@@ -16,8 +16,6 @@ export interface Filter {
   numeric?: boolean
   /** Offer the values that recent traces have. */
   suggest?: boolean
-  /** May hold a person's id. */
-  personal?: boolean
 }
 
 /** The row above a list: a search box, the page's own controls, and a form for the rarer filters. All of it lives in the URL. */
@@ -54,8 +52,7 @@ export function Filters({ search, filters, timeless, children }: { search?: stri
 }
 
 /** A raw user id would stay in the browser's history, so the URL gets its digest. */
-async function digestOf(name: string, user_id: string): Promise<string> {
-  if (name !== 'user_id' && /^[0-9a-f-]{32,36}$/.test(user_id)) return user_id // what is not only for people may name a trace or a run
+async function digestOf(user_id: string): Promise<string> {
   const { redacted } = await api.previewRedaction({ body: { user_id } })
   const stored = (redacted as Search).user_id
   return stored?.startsWith('sha256:') ? stored : user_id
@@ -69,9 +66,7 @@ function localInput(moment?: string): string | undefined {
 function FilterForm({ filters, timeless, onDone }: { filters: readonly Filter[]; timeless?: boolean; onDone: () => void }): ReactNode {
   const [view, setView] = useView()
   const apply = useChange(async ({ from, to, ...fields }: Search) => {
-    for (const { name, personal } of filters) {
-      if (personal && fields[name]) fields[name] = await digestOf(name, fields[name])
-    }
+    if (fields.user_id) fields.user_id = await digestOf(fields.user_id)
     setView({ ...fields, from: from && iso(Date.parse(from)), to: to && iso(Date.parse(to)) })
     onDone()
   })
@@ -95,7 +90,7 @@ function FilterField({ filter: { name, label, numeric, suggest }, value }: { fil
   return (
     <Field label={label}>
       <input name={name} defaultValue={value} type={numeric ? 'number' : 'text'} step={numeric ? 'any' : undefined} list={suggest ? list : undefined} autoComplete="off" onFocus={() => setFocused(true)} />
-      {suggest && <datalist id={list}>{groups.data?.totals.map(({ group }) => group && group === visible(group) && <option key={group} value={group} />)}</datalist>}
+      {suggest && <Suggestions id={list} values={groups.data?.totals.flatMap(({ group }) => group ?? []) ?? []} />}
     </Field>
   )
 }

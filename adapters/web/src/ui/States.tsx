@@ -3,6 +3,7 @@ import { CircleAlert, Inbox } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Pages } from '../api/hooks'
 import { sentence } from '../lib/format'
+import type { Search } from '../lib/search'
 import { Text } from './Text'
 
 export function Loading(): ReactNode {
@@ -21,6 +22,12 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
       {children && <p>{children}</p>}
     </div>
   )
+}
+
+/** A list that its filters have emptied must not read as if nothing were stored. */
+export function NoMatch({ what, query, children: otherwise }: { what: string; query: Search; children: ReactNode }): ReactNode {
+  if (!Object.values(query).some(Boolean)) return otherwise
+  return <Empty title={`No ${what} matches`}>{query.q ? 'Words match whole, and every filter must hold.' : 'Every filter must hold.'}</Empty>
 }
 
 export function Failure({ error, retry }: { error: Error; retry: () => void }): ReactNode {

@@ -17,6 +17,8 @@ export interface Drawing {
   format: (value: number) => string
   /** For counts, which have no half. */
   whole?: boolean
+  /** Values above it run off the chart. */
+  ceiling?: number
 }
 
 export const palette = ['--series-1', '--series-2', '--series-3', '--series-4', '--series-5', '--series-6']
@@ -29,7 +31,7 @@ function stacked(series: Series[]): Series[] {
 
 const wholeSteps = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat()
 
-export function draw(into: HTMLElement, { times, step, series, kind, format, whole }: Drawing, onCursor: (index: number | null) => void): uPlot {
+export function draw(into: HTMLElement, { times, step, series, kind, format, whole, ceiling }: Drawing, onCursor: (index: number | null) => void): uPlot {
   const style = getComputedStyle(into)
   const colour = (name: string) => style.getPropertyValue(name)
   const drawn = kind === 'bars' ? stacked(series) : series
@@ -46,7 +48,7 @@ export function draw(into: HTMLElement, { times, step, series, kind, format, who
       cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
       scales: {
         x: { range: [start, start + times.length * step] },
-        y: { range: (_, min, max) => [Math.min(0, min * 1.08), max > 0 ? max * 1.08 : 1] },
+        y: { range: (_, min, max) => [Math.min(0, min * 1.08), max > 0 ? (ceiling ?? max) * 1.08 : 1] },
       },
       axes: [
         { ...axis, size: 24, gap: 4, space: 64, grid: { show: false }, values: (_, ticks) => ticks.map((at) => date(at, date(at, 'time') === '00:00' ? 'day' : 'time')) },

@@ -53,7 +53,9 @@ export async function settled(page: Page) {
 }
 
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] }).analyze()
+  // Loading axe takes as long as running it, so a document gets it once.
+  const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined
+  const { violations } = await new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ['violations'] }).analyze()
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
   expect(serious.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${page.url()} ${id}: ${node.html} ${node.failureSummary}`))).toEqual([])
 }

@@ -29,12 +29,39 @@ test('a person is looked up, erased, and found in the audit log', async ({ page,
   await expect(rowsOf(page, 'Traces')).toHaveText([/chat 3/])
   await goTo(page, 'Audit')
   await page.getByRole('button', { name: 'Filters' }).click()
-  await page.getByLabel('Trace or person').fill(user_id)
+  await page.getByLabel('About the user').fill(user_id)
   await page.getByRole('button', { name: 'Apply' }).click()
-  await expect(page).toHaveURL(/target=sha256/)
+  await expect(page).toHaveURL(/user_id=sha256/)
   await expect(rowsOf(page, 'Audit log')).toHaveText([/erase_subject/, /export_subject/, /export_subject/])
   await page.getByRole('button', { name: 'Verify the chain' }).click()
   await expect(page.getByText('The chain is intact')).toBeVisible()
+})
+
+test('the audit log is filtered by any target, and a user id shaped like a trace id stays out of the address', async ({ page, start }) => {
+  const daemon = await start()
+  const user_id = '123e4567-e89b-12d3-a456-426614174000'
+  const { id } = await daemon.post('/datasets', { name: 'sums' })
+  await daemon.get(`/datasets/${id}/items`)
+  await daemon.get(`/subjects/${user_id}?counts_only=true`)
+  for (const [label, value, action] of [['Trace or other target', id, /list_dataset_items/], ['About the user', user_id, /export_subject/]]) {
+    await page.goto(`${daemon.url}/audit`)
+    await page.getByRole('button', { name: 'Filters' }).click()
+    await page.getByLabel(label).fill(value)
+    await page.getByRole('button', { name: 'Apply' }).click()
+    await expect(rowsOf(page, 'Audit log')).toHaveText([action])
+  }
+  expect(page.url()).not.toContain(user_id)
+})
+
+test('an audit row of the gateway gives its reason and its policies', async ({ page, start }) => {
+  const daemon = await start()
+  await daemon.get('/logs')
+  const { items: [row] } = await daemon.get('/audit')
+  const refused = { ...row, target: 'jira__close_issue', outcome: 'refused', detail: { reason: 'policy_denied', policies: ['contractors/0'] } }
+  await page.route('**/v1/api/audit?*', (route) => route.fulfill({ json: { items: [refused], next_cursor: null } }))
+  await page.goto(`${daemon.url}/audit`)
+  await page.locator('summary', { hasText: 'policy_denied' }).click()
+  await expect(page.getByText('contractors/0')).toBeVisible()
 })
 
 test('a document is tried against the rules', async ({ page, start, refusals }) => {

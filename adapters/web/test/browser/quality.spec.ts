@@ -38,6 +38,8 @@ test('a failing trace becomes a case, and the version that breaks it again fails
   await expect(rowsOf(page, 'Differences').first()).toHaveText(/exact_match.*1\.00.*0\.50.*−0\.50.*Could be chance/)
   await page.getByLabel('Cases', { exact: true }).and(page.getByRole('combobox')).selectOption('worse')
   await expect(rowsOf(page, 'Cases')).toHaveCount(1)
+  await page.getByRole('link', { name: 'broken again' }).click()
+  await expect(rowsOf(page, 'Results').filter({ hasText: 'tent' })).toHaveText(/Where is my tent\?.*Expected: In Leeds\..*No idea\..*exact_match 0\.00/)
 })
 
 test('a case is written, edited with no change of type, exported and deleted', async ({ page, start }) => {
@@ -96,11 +98,23 @@ test('a monitor, an objective and a scoring rule are saved as their forms say', 
   await expect(rowsOf(page, 'Rules')).toHaveText([/Leaks.*no_leaked_secret.*environment = production.*10%/])
 })
 
+test('an objective leads to exactly the traces that it watches', async ({ page, start }) => {
+  const daemon = await start()
+  const slow = { duration_ms: 5000 }
+  await daemon.ingest({ spans: [exchange(1, 'q', 'a', { service_version: '2', ...slow }), exchange(2, 'q', 'a', { service_version: '2' }), exchange(3, 'q', 'a', slow)] })
+  const { id } = await daemon.post('/objectives', { name: 'Quick', target: 0.9995, period: '7d', max_duration_ms: 1000, filter: { service_version: '2' } })
+  await page.goto(`${daemon.url}/objectives/${id}`)
+  await page.getByRole('link', { name: 'Its slow traces' }).click()
+  await expect(rowsOf(page, 'Traces')).toHaveText([/chat 1/])
+})
+
 test('the flow of themes leads to a theme, and its notes to their traces', async ({ page, demo }) => {
   await page.goto(`${demo.url}/themes`)
   await page.getByRole('tab', { name: 'Flow' }).click()
   const theme = page.locator('.flow a').first()
   const label = await theme.locator('span').innerText()
+  const places = await page.locator('.flow a').evaluateAll((links) => links.map(({ title, style }) => `${title.split(':')[0]} at ${style.left}`))
+  expect([...new Set(places)], 'each aspect keeps to its column').toHaveLength(3)
   await theme.click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(label)
   await rowsOf(page, 'Examples').getByRole('link').first().click()

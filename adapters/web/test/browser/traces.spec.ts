@@ -55,14 +55,15 @@ test('search, filters and previews live in the address, and only asking for payl
   await page.getByRole('searchbox').fill('canoe')
   await page.keyboard.press('Enter')
   await expect(page.getByText('No trace matches')).toBeVisible()
+  await page.goto(`${daemon.url}/users?release=none`)
+  await expect(page.getByText('No user matches')).toBeVisible()
 })
 
 test('a long list scrolls to its end with few rows drawn, and follows new traces', async ({ page, start }) => {
   const daemon = await start()
   await daemon.ingest({ spans: Array.from({ length: 450 }, (_, n) => exchange(n + 1, 'q', 'a')) })
-  await page.goto(`${daemon.url}/traces?live=1`)
+  await Promise.all([page.waitForResponse(/limit=20/), page.goto(`${daemon.url}/traces?live=1`)])
   await expect(rowsOf(page, 'Traces').first()).toContainText('chat 450')
-  await page.waitForResponse(/limit=20/)
   await daemon.ingest({ spans: [exchange(999, 'q', 'a')] })
   await expect(rowsOf(page, 'Traces').first()).toContainText('chat 999')
   await expect(async () => {
@@ -76,10 +77,12 @@ test('a trace grows while it is open, and a waterfall of 5,000 steps works by ke
   const daemon = await start()
   const root = { trace_id: traceId(1), span_id: spanId(1), name: 'root', type: 'agent_run', started_at: minutesAgo(60), duration_ms: 5000 }
   await daemon.ingest({ spans: [root] })
-  await page.goto(`${daemon.url}/traces/${traceId(1)}`)
-  await expect(page.getByRole('treeitem')).toHaveCount(1)
+  await page.goto(`${daemon.url}/traces/${traceId(1)}?tab=logs`)
+  await expect(page.getByText('This trace has no log lines')).toBeVisible()
+  await daemon.ingest({ logs: [{ trace_id: traceId(1), level: 'info', message: 'fanning out' }] })
   await daemon.ingest({ spans: Array.from({ length: 4999 }, (_, n) => exchange(n + 2, 'q', 'a', { trace_id: traceId(1), span_id: spanId(n + 2), parent_span_id: spanId(1) })) })
   await expect(page.getByRole('treeitem').first()).toContainText('690K')
+  await expect(page.getByRole('tabpanel')).toContainText('fanning out')
 
   const tree = page.getByRole('tree')
   const selected = page.getByRole('treeitem', { selected: true })

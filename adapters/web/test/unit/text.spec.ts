@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test'
+import { ceilingOf } from '../../src/lib/ceiling'
 import { csv } from '../../src/lib/files'
 import { duration, instant, money, percent } from '../../src/lib/format'
 import { resolvePeriod, stepsOf } from '../../src/lib/period'
@@ -22,7 +23,14 @@ test('figures read as people write them', () => {
   expect([0, 0.000001, 0.00042, 0.0134, 1234.5, null].map(money)).toEqual(['$0', '<$0.00001', '$0.00042', '$0.013', '$1,234.50', '–'])
   expect([0.042, 840, 999.9, 34_900, 90_000].map(duration)).toEqual(['0.04 ms', '840 ms', '1 s', '34.9 s', '1.5 min'])
   expect([0, 0.0057, 0.366, NaN].map(percent)).toEqual(['0%', '0.57%', '36.6%', '–'])
+  expect([0.9912, 0.9996, 0.999987, 1, 1.5].map(percent)).toEqual(['99.12%', '99.96%', '99.9987%', '100%', '150%'])
   expect(instant('1970-01-01T00:00:01.0025Z')).toBe(1002.5)
+})
+
+test('a chart is cut only below values that would flatten it', () => {
+  const usual = [9, 10, null, 11, 10, 12, 10, 9]
+  expect(ceilingOf([[1, 2, 1], [...usual, 40, 200_000]])).toBe(40)
+  for (const series of [[[...usual, 40]], [usual, [200_000, 300_000]], [[0, 0, 0, 0, 5]], [[null]], []]) expect(ceilingOf(series)).toBeUndefined()
 })
 
 test("a period's steps cover it, and are few enough to draw", () => {

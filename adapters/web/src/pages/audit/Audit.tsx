@@ -3,8 +3,10 @@ import type { ReactNode } from 'react'
 import { api, type Schema } from '../../api'
 import { useChange, usePages } from '../../api/hooks'
 import { count, plural } from '../../lib/format'
+import { isEmpty, isObject, oneLine } from '../../lib/json'
 import { RangeSelect, ViewSelect } from '../../ui/Controls'
 import { Filters } from '../../ui/Filters'
+import { Json } from '../../ui/Json'
 import { Badge, Time, TraceLink } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
 import { CsvButton, PagedTable } from '../../ui/PagedTable'
@@ -16,7 +18,8 @@ import { useListQuery } from '../traces/filters'
 type Row = Schema<'AuditRow'>
 
 const filters = [
-  { name: 'target', label: 'Trace or person', personal: true },
+  { name: 'target', label: 'Trace or other target' },
+  { name: 'user_id', label: 'About the user' },
   { name: 'action', label: 'Action' },
   { name: 'subject', label: 'Reader' },
   { name: 'key_name', label: 'Key name' },
@@ -34,16 +37,23 @@ function Target({ row: { action, target, trace_ids } }: { row: Row }): ReactNode
   return <>{isTrace ? <TraceLink id={target} /> : <span className="id"><Text>{target}</Text></span>} {reached && <small>{reached}</small>}</>
 }
 
+/** The gateway's rows say why, and by which policies. */
+function Detail({ row: { detail } }: { row: Row }): ReactNode {
+  if (!isObject(detail) || isEmpty(detail)) return null
+  return <details><summary><small><Text>{oneLine(detail.reason ?? 'Detail')}</Text></small></summary><Json value={detail} /></details>
+}
+
 const columns: Column<Row>[] = [
   { header: 'Time', width: 140, from: 'tablet', cell: (row) => <Time at={row.at} /> },
   { header: 'Who', width: 220, from: 'tablet', cell: (row) => <Who row={row} /> },
   { header: 'Action', cell: (row) => <><div className="row"><code className="clip"><Text>{row.action}</Text></code>{row.outcome === 'refused' && <Badge tone="bad">refused</Badge>}</div><small className="phone-only"><Time at={row.at} /></small></> },
-  { header: 'Target', cell: (row) => <><div className="clip"><Target row={row} /></div><small className="phone-only"><Who row={row} /></small></> },
+  { header: 'Target', wrap: true, cell: (row) => <><div className="clip"><Target row={row} /></div><small className="phone-only"><Who row={row} /></small><Detail row={row} /></> },
   { header: 'Row', numeric: true, width: 80, from: 'desktop', cell: (row) => <span className="muted">{count(row.seq)}</span> },
 ]
 
 export default function Audit(): ReactNode {
-  const pages = usePages(api.listAudit, { query: useListQuery(filters, ['outcome']) }, { fresh: true })
+  const { user_id, target, ...query } = useListQuery(filters, ['outcome'])
+  const pages = usePages(api.listAudit, { query: { ...query, target: user_id ?? target } }, { fresh: true })
   const verify = useChange(() => api.verifyAudit({}))
   const actions = (
     <>

@@ -4,7 +4,7 @@ import { useId, useState, type ReactNode } from 'react'
 import { api } from '../../api'
 import { useRead } from '../../api/hooks'
 import { useView } from '../../lib/search'
-import { Options } from '../../ui/Controls'
+import { Options, Suggestions } from '../../ui/Controls'
 import { DialogButton, Field } from '../../ui/Dialog'
 import { fromField, readsOfCases } from './cases'
 
@@ -34,7 +34,7 @@ function DatasetName(): ReactNode {
   return (
     <Field label="Dataset" hint="Choose one, or name a new one.">
       <input name="name" required list={list} autoComplete="off" />
-      <datalist id={list}>{datasets.map(({ id, name }) => <option key={id} value={name} />)}</datalist>
+      <Suggestions id={list} values={datasets.map(({ name }) => name)} />
     </Field>
   )
 }

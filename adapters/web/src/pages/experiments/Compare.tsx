@@ -11,9 +11,8 @@ import { Card, Facts, Page } from '../../ui/Page'
 import { PagedTable } from '../../ui/PagedTable'
 import { Empty } from '../../ui/States'
 import { Table, type Column } from '../../ui/Table'
-import { LongText, Text } from '../../ui/Text'
-import { gist } from '../datasets/cases'
-import { Answer, Figures, Scores } from './Outcome'
+import { Text } from '../../ui/Text'
+import { Answer, Figures, Question, Scores } from './Outcome'
 
 type Comparison = Schema<'Comparison'>
 type Row = Schema<'Difference'> & { format: (value: number) => string; lowerIsBetter?: boolean }
@@ -45,12 +44,7 @@ function Case({ compared: { item, change } }: { compared: Schema<'ComparedCase'>
   return (
     <div className="stack tight">
       <div><Badge tone={tones[change]}>{capital(change)}</Badge></div>
-      {!item || item.erased ? <span className="muted">This case was {item ? 'erased' : 'deleted'}.</span> : (
-        <>
-          <b><LongText limit={240}>{gist(item.input, 'user')}</LongText></b>
-          {item.expected != null && <small>Expected: <LongText limit={240}>{gist(item.expected, 'assistant')}</LongText></small>}
-        </>
-      )}
+      <Question item={item} />
     </div>
   )
 }

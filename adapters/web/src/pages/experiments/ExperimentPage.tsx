@@ -9,13 +9,12 @@ import { Facts, Page, type Fact } from '../../ui/Page'
 import { PagedTable } from '../../ui/PagedTable'
 import { Empty, Loaded } from '../../ui/States'
 import type { Column } from '../../ui/Table'
-import { Text } from '../../ui/Text'
-import { Answer, Figures, Scores, Verdict } from './Outcome'
+import { Answer, Figures, Question, Scores, Verdict } from './Outcome'
 
-const columns: Column<Schema<'ExperimentResult'>>[] = [
-  { header: 'Case', width: 160, from: 'tablet', cell: ({ item_id }) => <span className="id"><Text>{item_id}</Text></span> },
-  { header: 'Output', wrap: true, cell: (result) => <><Answer result={result} /><Figures result={result} /></> },
-  { header: 'Scores', wrap: true, cell: (result) => <div className="stack tight"><Scores result={result} /></div> },
+const columns: Column<Schema<'ComparedCase'>>[] = [
+  { header: 'Case', wrap: true, from: 'tablet', cell: ({ item }) => <Question item={item} /> },
+  { header: 'Output', wrap: true, cell: ({ item, candidate }) => candidate && <><div className="phone-only"><Question item={item} /></div><Answer result={candidate} /><Figures result={candidate} /></> },
+  { header: 'Scores', wrap: true, cell: ({ candidate }) => candidate && <div className="stack tight"><Scores result={candidate} /></div> },
 ]
 
 export default function ExperimentPage(): ReactNode {
@@ -42,7 +41,8 @@ function Actions({ experiment: { id, dataset_id } }: { experiment: Schema<'Exper
 }
 
 function Results({ experiment: { id, summary } }: { experiment: Schema<'Experiment'> }): ReactNode {
-  const pages = usePages(api.listExperimentResults, { path: { experiment_id: id }, query: { sort: 'oldest' } }, { fresh: true })
+  // Only a comparison gives each result with its case.
+  const pages = usePages(api.compareExperiments, { query: { baseline: id, candidate: id } }, { fresh: true })
   return (
     <>
       <Facts look="tiles" facts={[

@@ -11,6 +11,16 @@ export function Verdict({ of }: { of: string | null }): ReactNode {
   return of && <Badge tone={of === 'passed' ? 'good' : 'bad'}>{capital(of)}</Badge>
 }
 
+export function Question({ item }: { item: Schema<'ComparedCase'>['item'] }): ReactNode {
+  if (!item || item.erased) return <span className="muted">This case was {item ? 'erased' : 'deleted'}.</span>
+  return (
+    <div className="stack tight">
+      <b><LongText limit={240}>{gist(item.input, 'user')}</LongText></b>
+      {item.expected != null && <small>Expected: <LongText limit={240}>{gist(item.expected, 'assistant')}</LongText></small>}
+    </div>
+  )
+}
+
 export function Answer({ result }: { result: Result }): ReactNode {
   if (result.erased) return <Badge tone="warn">Erased with its person</Badge>
   return <div className={`plain ${result.error ? 'bad' : ''}`} dir="auto"><LongText limit={400}>{result.error ?? gist(result.output, 'assistant')}</LongText></div>

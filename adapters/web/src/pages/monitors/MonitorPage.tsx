@@ -21,7 +21,7 @@ export default function MonitorPage(): ReactNode {
   const actions = monitor && (
     <>
       {monitor.metric !== 'mean_score' && <RangeSelect fallback="7d" />}
-      <Link className="button" to="/traces" search={searchOf(monitor.filter)}>Its traces</Link>
+      <Link className="button" to="/traces" search={{ score_name: monitor.score_name ?? undefined, ...searchOf(monitor.filter) }}>Its traces</Link>
       {monitor.source === 'api' && <MonitorEditor monitor={monitor} />}
       {monitor.source === 'api' && <DeleteButton what="monitor" backTo="/monitors" remove={() => api.deleteMonitor({ path })}>Its history goes with it.</DeleteButton>}
     </>

@@ -35,6 +35,7 @@ export default function ObjectivePage(): ReactNode {
     <>
       <RangeSelect fallback="7d" />
       <Link className="button" to="/traces" search={{ ...searchOf(objective.filter), status: 'error' }}>Its failed traces</Link>
+      {objective.max_duration_ms && <Link className="button" to="/traces" search={{ ...searchOf(objective.filter), min_duration_ms: String(objective.max_duration_ms) }}>Its slow traces</Link>}
       {objective.source === 'api' && <ObjectiveEditor objective={objective} />}
       {objective.source === 'api' && <DeleteButton what="objective" backTo="/monitors" remove={() => api.deleteObjective({ path })}>Its history goes with it.</DeleteButton>}
     </>

@@ -3,7 +3,7 @@ import { useMemo, type ReactNode } from 'react'
 import { api, type Schema } from '../../api'
 import { useRead } from '../../api/hooks'
 import { tokens } from '../../lib/format'
-import { iso, spread, stepsOf, usePeriod, type Period } from '../../lib/period'
+import { spread, stepsOf, stepWindow, usePeriod, type Period } from '../../lib/period'
 import { useView } from '../../lib/search'
 import { Chart } from '../../ui/Chart'
 import type { Drawing } from '../../ui/plot'
@@ -40,6 +40,6 @@ export function Watched({ metric, filter, limit, percentile }: Watch): ReactNode
   const query = useRead(api.getAnalytics, { query: { ...filter, ...period.window, step: String(period.step / 1000) } })
   const tallies = query.data?.items
   const drawing = useMemo(() => drawingOf({ metric, filter, limit, percentile }, tallies ?? [], period), [metric, filter, limit, percentile, tallies, period])
-  const open = (start: number) => void navigate({ to: '/traces', search: { ...searchOf(filter), from: iso(start), to: iso(start + period.step) } })
+  const open = (start: number) => void navigate({ to: '/traces', search: { ...searchOf(filter), ...stepWindow(period, start) } })
   return <Loaded query={query}>{() => <Chart title={measures[metric].label} drawing={drawing} onPick={open} />}</Loaded>
 }

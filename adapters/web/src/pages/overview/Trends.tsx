@@ -1,8 +1,9 @@
 import { useNavigate } from '@tanstack/react-router'
 import { useMemo, type ReactNode } from 'react'
 import type { Schema } from '../../api'
+import { ceilingOf } from '../../lib/ceiling'
 import { compact, duration, money, tokens } from '../../lib/format'
-import { iso, spread, stepsOf, type Period } from '../../lib/period'
+import { spread, stepsOf, stepWindow, type Period } from '../../lib/period'
 import type { Search } from '../../lib/search'
 import { Chart } from '../../ui/Chart'
 import { palette, type Drawing, type Series } from '../../ui/plot'
@@ -23,7 +24,8 @@ function trendsOf({ items, totals }: Schema<'Analytics'>, period: Period, by: st
   const part = (label: string, colour: string, read: Reading, rows = items): Series => ({ label, colour, values: spread(times, rows, read) })
   const trend = (title: string, narrowing: Search, look: Pick<Drawing, 'kind' | 'format' | 'whole'>, read: Reading, unsplit: Series[]): Trend => {
     const series = by ? totals.map(({ group }, i) => part(group ?? 'None', palette[i] ?? '--muted', read, groups.get(group) ?? [])) : unsplit
-    return { title, narrowing, drawing: { times, step: period.step, series, ...look } }
+    const ceiling = look.kind === 'lines' ? ceilingOf(series.map(({ values }) => values)) : undefined
+    return { title: ceiling ? `${title}, cut off at ${look.format(ceiling)}` : title, narrowing, drawing: { times, step: period.step, series, ceiling, ...look } }
   }
   const counts = { kind: 'bars', format: compact, whole: true } as const
   return [
@@ -51,7 +53,7 @@ export function Trends({ analytics, period, by }: { analytics: Schema<'Analytics
             className={i === 0 ? 'wide' : undefined}
             title={title}
             drawing={drawing}
-            onPick={(start) => void navigate({ to: '/traces', search: { from: iso(start), to: iso(start + period.step), ...narrowing } })}
+            onPick={(start) => void navigate({ to: '/traces', search: { ...stepWindow(period, start), ...narrowing } })}
           />
         ))}
       </div>

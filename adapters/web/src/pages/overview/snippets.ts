@@ -1,3 +1,6 @@
+import go from '../../../../../sdk/go/examples/first-trace/main.go?raw'
+import python from '../../../../../sdk/python/examples/first_trace.py?raw'
+import typescript from '../../../../../sdk/typescript/examples/first-trace.ts?raw'
 import { quoted } from '../../lib/shell'
 
 interface Target {
@@ -17,55 +20,19 @@ const hex = (bytes: number) => Array.from(crypto.getRandomValues(new Uint8Array(
 const example = { trace: hex(16), span: hex(8), at: new Date().toISOString() }
 
 const sdks = [
-  {
-    label: 'Python',
-    install: 'pip install "$MCPD/sdk/python"',
-    program: `import mcpd
-
-mcpd.init()
-with mcpd.agent("hello", input="Where is my order?") as run:
-    run.set(output="It arrives on Tuesday.")`,
-  },
-  {
-    label: 'TypeScript',
-    install: 'npm ci --prefix "$MCPD/sdk/typescript"\nnpm install --install-links "$MCPD/sdk/typescript"',
-    program: `import * as mcpd from "mcpd";
-
-mcpd.init();
-mcpd.agent("hello", { input: "Where is my order?" }, () => "It arrives on Tuesday.");`,
-  },
-  {
-    label: 'Go',
-    install: 'go mod edit -replace "github.com/mcpd/mcpd/sdk/go=$MCPD/sdk/go"\ngo get github.com/mcpd/mcpd/sdk/go',
-    program: `package main
-
-import (
-	"context"
-	"log"
-
-	mcpd "github.com/mcpd/mcpd/sdk/go"
-)
-
-func main() {
-	if err := mcpd.Init(mcpd.Settings{}); err != nil {
-		log.Fatal(err)
-	}
-	defer mcpd.Shutdown(context.Background())
-
-	_, run := mcpd.Agent(context.Background(), "hello", mcpd.Fields{Input: "Where is my order?"})
-	run.End("It arrives on Tuesday.", nil)
-}`,
-  },
+  { label: 'Python', install: 'pip install "$MCPD/sdk/python"', program: python, file: 'hello.py', run: 'python hello.py' },
+  { label: 'TypeScript', install: 'npm ci --prefix "$MCPD/sdk/typescript"\nnpm install --install-links "$MCPD/sdk/typescript"', program: typescript, file: 'hello.mjs', run: 'node hello.mjs' },
+  { label: 'Go', install: 'go mod edit -replace "github.com/mcpd/mcpd/sdk/go=$MCPD/sdk/go"', program: go, file: 'main.go in your module', run: 'go mod tidy && go run .' },
 ]
 
 export function snippetsFor({ endpoint, project, keyed }: Target): Recipe[] {
   const headers = [project && `x-mcpd-project=${encodeURIComponent(project)}`, keyed && 'x-mcpd-key=YOUR_INGEST_KEY'].filter(Boolean).join(',')
   const settings = lines(`export MCPD_ENDPOINT=${endpoint}`, project && `export MCPD_PROJECT=${quoted(project)}`, keyed && 'export MCPD_API_KEY=YOUR_INGEST_KEY')
   return [
-    ...sdks.map(({ label, install, program }): Recipe => ({
+    ...sdks.map(({ label, install, program, file, run }): Recipe => ({
       label,
-      about: 'Install the SDK from a clone of mcpd, here called $MCPD, and run these lines.',
-      steps: [['set-up', lines(settings, install)], ['program', program]],
+      about: `Install the SDK from a clone of mcpd, here called $MCPD. Then save the program as ${file}, and run it.`,
+      steps: [['set-up', lines(settings, install)], ['program', program.trimEnd()], ['run', run]],
     })),
     {
       label: 'curl',

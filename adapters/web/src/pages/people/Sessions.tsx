@@ -7,7 +7,7 @@ import { Filters } from '../../ui/Filters'
 import { UserLink } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
 import { CsvButton, PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
+import { Empty, NoMatch } from '../../ui/States'
 import type { Column } from '../../ui/Table'
 import { Text } from '../../ui/Text'
 import { traceFilters, useListQuery } from '../traces/filters'
@@ -20,11 +20,12 @@ const columns: Column<Schema<'Session'>>[] = [
 ]
 
 export default function Sessions(): ReactNode {
-  const pages = usePages(api.listSessions, { query: useListQuery(traceFilters, ['q']) })
+  const query = useListQuery(traceFilters, ['q'])
+  const pages = usePages(api.listSessions, { query })
   return (
     <Page title="Sessions" actions={<CsvButton name="sessions" rows={pages.items} flatten={flatten} />}>
       <Filters search="Search what was said" filters={traceFilters}><RangeSelect /></Filters>
-      <PagedTable label="Sessions" columns={columns} pages={pages} rowKey={(session) => session.session_id} empty={<Empty title="No sessions">Traces that share a session or thread id show here as one conversation.</Empty>} />
+      <PagedTable label="Sessions" columns={columns} pages={pages} rowKey={(session) => session.session_id} empty={<NoMatch what="session" query={query}><Empty title="No sessions">Traces that share a session or thread id show here as one conversation.</Empty></NoMatch>} />
     </Page>
   )
 }

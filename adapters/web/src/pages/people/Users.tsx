@@ -7,7 +7,7 @@ import { RangeSelect } from '../../ui/Controls'
 import { Filters } from '../../ui/Filters'
 import { Page } from '../../ui/Page'
 import { CsvButton, PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
+import { Empty, NoMatch } from '../../ui/States'
 import type { Column } from '../../ui/Table'
 import { traceFilters, useListQuery } from '../traces/filters'
 import { activityColumns, flatten } from './activity'
@@ -19,11 +19,12 @@ const columns: Column<Schema<'User'>>[] = [
 ]
 
 export default function Users(): ReactNode {
-  const pages = usePages(api.listUsers, { query: useListQuery(traceFilters) })
+  const query = useListQuery(traceFilters)
+  const pages = usePages(api.listUsers, { query })
   return (
     <Page title="Users" about="People are stored as digests. To find one, filter by the id that your application gave them." actions={<CsvButton name="users" rows={pages.items} flatten={flatten} />}>
       <Filters filters={traceFilters}><RangeSelect /></Filters>
-      <PagedTable label="Users" columns={columns} pages={pages} rowKey={(user) => user.user_id} empty={<Empty title="No users">Give a span a user id, and its trace counts here.</Empty>} />
+      <PagedTable label="Users" columns={columns} pages={pages} rowKey={(user) => user.user_id} empty={<NoMatch what="user" query={query}><Empty title="No users">Give a span a user id, and its trace counts here.</Empty></NoMatch>} />
     </Page>
   )
 }

@@ -9,7 +9,7 @@ import { Filters, type Filter } from '../../ui/Filters'
 import { Time } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
 import { PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
+import { Empty, NoMatch } from '../../ui/States'
 import type { Column } from '../../ui/Table'
 import { Text } from '../../ui/Text'
 import { lengthOf, shortRun, Status } from './status'
@@ -18,7 +18,7 @@ import { WithRuns } from './WithRuns'
 const filters: Filter[] = [
   { name: 'definition', label: 'Workflow' },
   { name: 'waiting_for', label: 'Waiting for' },
-  { name: 'user_id', label: 'User', personal: true },
+  { name: 'user_id', label: 'User' },
   { name: 'session_id', label: 'Session' },
   { name: 'parent_id', label: 'Parent run' },
 ]
@@ -42,7 +42,7 @@ function List(): ReactNode {
   const [view] = useView()
   const query = pick(view, ['status', ...filters.map(({ name }) => name)])
   const pages = usePages(api.listRuns, { query }, { fresh: true })
-  const empty = Object.keys(query).length > 0 ? <Empty title="No run matches" /> : <Empty title="No runs yet"><Link to="/workflows">Register a workflow</Link>, and start one.</Empty>
+  const empty = <NoMatch what="run" query={query}><Empty title="No runs yet"><Link to="/workflows">Register a workflow</Link>, and start one.</Empty></NoMatch>
   return (
     <Page title="Runs" actions={<RefreshButton onClick={pages.restart} />}>
       <Filters filters={filters} timeless><ViewSelect name="status" label="Status" choices={statuses} /></Filters>

@@ -6,7 +6,7 @@ import { Filters } from '../../ui/Filters'
 import { Time, TraceLink } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
 import { CsvButton, PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
+import { Empty, NoMatch } from '../../ui/States'
 import type { Column } from '../../ui/Table'
 import { Text } from '../../ui/Text'
 import { correlationFilters, useListQuery } from '../traces/filters'
@@ -24,14 +24,15 @@ const columns: Column<Schema<'Log'>>[] = [
 ]
 
 export default function Logs(): ReactNode {
-  const pages = usePages(api.listLogs, { query: useListQuery(filters, ['q', 'level']) })
+  const query = useListQuery(filters, ['q', 'level'])
+  const pages = usePages(api.listLogs, { query })
   return (
     <Page title="Logs" actions={<CsvButton name="logs" rows={pages.items} />}>
       <Filters search="Search messages and fields" filters={filters}>
         <ViewSelect name="level" label="Level" choices={levels} />
         <RangeSelect />
       </Filters>
-      <PagedTable label="Logs" columns={columns} pages={pages} rowKey={(log) => log.id} empty={<Empty title="No log lines">Lines that are sent by OTLP or an SDK show here, each with its trace.</Empty>} />
+      <PagedTable label="Logs" columns={columns} pages={pages} rowKey={(log) => log.id} empty={<NoMatch what="log line" query={query}><Empty title="No log lines">Lines that are sent by OTLP or an SDK show here, each with its trace.</Empty></NoMatch>} />
     </Page>
   )
 }

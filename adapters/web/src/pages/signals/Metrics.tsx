@@ -3,7 +3,7 @@ import { api, type Schema } from '../../api'
 import { usePages, useRead } from '../../api/hooks'
 import { compact, plural } from '../../lib/format'
 import { isObject, oneLine } from '../../lib/json'
-import { iso, spread, stepsOf, usePeriod, type Period } from '../../lib/period'
+import { spread, stepsOf, stepWindow, usePeriod, type Period } from '../../lib/period'
 import { useView } from '../../lib/search'
 import { Chart } from '../../ui/Chart'
 import { Options, RangeSelect, ViewSelect, type Choices } from '../../ui/Controls'
@@ -74,7 +74,7 @@ function Plot({ data: { name, items }, period }: { data: Schema<'SeriesList'>; p
   const title = `${name}: ${kind === 'counter' ? 'increase' : 'mean'}${unit && unit !== '1' ? `, in ${unit}` : ''}`
   return (
     <>
-      <Chart title={title} drawing={drawing} hint="Click to zoom in" onPick={(start) => setView({ from: iso(start), to: iso(start + period.step) })} />
+      <Chart title={title} drawing={drawing} hint="Click to zoom in" onPick={(start) => setView(stepWindow(period, start))} />
       {items.length > palette.length && <p className="muted">The chart shows the {palette.length} largest of {items.length} series.</p>}
     </>
   )

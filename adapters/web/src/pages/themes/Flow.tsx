@@ -1,10 +1,10 @@
 import { Link } from '@tanstack/react-router'
-import { sankey, sankeyLeft, sankeyLinkHorizontal } from 'd3-sankey'
+import { sankey, sankeyLinkHorizontal } from 'd3-sankey'
 import { useMemo, useState, type ReactNode } from 'react'
 import { api, type Schema } from '../../api'
 import { useRead } from '../../api/hooks'
 import { capital, count, plural } from '../../lib/format'
-import { usePeriod } from '../../lib/period'
+import { periodOf, usePeriod } from '../../lib/period'
 import { useView } from '../../lib/search'
 import { visible } from '../../lib/visible'
 import { Card } from '../../ui/Page'
@@ -36,8 +36,9 @@ function layOut({ nodes, links }: Schema<'ThemeFlow'>) {
   const kept = new Set(largest.flat().map(({ id }) => id))
   const drawn = links.filter(({ source, target }) => kept.has(source) && kept.has(target))
   const linked = new Set(drawn.flatMap(({ source, target }) => [source, target]))
+  const columns = aspects.filter((_, i) => largest[i]?.some(({ id }) => linked.has(id)))
   const height = Math.max(240, 52 * Math.max(...largest.map((column) => column.length)))
-  const layout = sankey<Theme, { errors: number }>().nodeId(({ id }) => id).nodeAlign(sankeyLeft).nodeWidth(6).nodePadding(26).extent([[0, 12], [width - margin, height - 12]])
+  const layout = sankey<Theme, { errors: number }>().nodeId(({ id }) => id).nodeAlign(({ aspect }) => columns.indexOf(aspect)).nodeWidth(6).nodePadding(26).extent([[0, 12], [width - margin, height - 12]])
   const graph = { nodes: nodes.filter(({ id }) => linked.has(id)).map((node) => ({ ...node })), links: drawn.map((link) => ({ ...link, value: link.traces })) }
   return { height, ...(drawn.length > 0 ? layout(graph) : { nodes: [], links: [] }) }
 }
@@ -57,7 +58,7 @@ function Diagram({ flow }: { flow: Schema<'ThemeFlow'> }): ReactNode {
           {nodes.map(({ id, x0 = 0, x1 = 0, y0 = 0, y1 = 0 }) => <rect key={id} x={x0} y={y0} width={x1 - x0} height={Math.max(2, y1 - y0)} rx={1.5} />)}
         </svg>
         {nodes.map(({ id, label, aspect, size, x1 = 0, y0 = 0, y1 = 0 }) => (
-          <Link key={id} to="/themes/$id" params={{ id }} title={visible(`${capital(aspect)}: ${label}`)} style={{ left: `${(x1 / width) * 100}%`, top: (y0 + y1) / 2, maxWidth: `${(x1 > width - margin - 1 ? margin : margin * 1.4) / (width / 100)}%` }}
+          <Link key={id} to="/themes/$id" params={{ id }} search={periodOf} title={visible(`${capital(aspect)}: ${label}`)} style={{ left: `${(x1 / width) * 100}%`, top: (y0 + y1) / 2, maxWidth: `${(x1 > width - margin - 1 ? margin : margin * 1.4) / (width / 100)}%` }}
             onPointerEnter={() => light(id)} onPointerLeave={() => light(undefined)} onFocus={() => light(id)} onBlur={() => light(undefined)}>
             <span className="clip"><Text>{label}</Text></span><small>{count(size)}</small>
           </Link>

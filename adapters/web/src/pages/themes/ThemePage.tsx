@@ -3,7 +3,7 @@ import { useMemo, type ReactNode } from 'react'
 import { api, type Schema } from '../../api'
 import { useRead } from '../../api/hooks'
 import { capital, count, money, percent, signed } from '../../lib/format'
-import { iso, spread, stepsOf, usePeriod, type Period } from '../../lib/period'
+import { iso, periodOf, spread, stepsOf, stepWindow, usePeriod, type Period } from '../../lib/period'
 import { useView } from '../../lib/search'
 import { Chart } from '../../ui/Chart'
 import { RangeSelect } from '../../ui/Controls'
@@ -26,7 +26,7 @@ export default function ThemePage(): ReactNode {
   const query = useRead(api.getTheme, { path: { theme_id }, query: period.window })
   const theme = query.data
   return (
-    <Page title={theme?.label ?? 'Theme'} parent={<Link to="/themes" search={{ tab: theme?.aspect }}>Themes</Link>} badge={theme && <Badge>{capital(theme.aspect)}</Badge>} actions={<RangeSelect />}>
+    <Page title={theme?.label ?? 'Theme'} parent={<Link to="/themes" search={{ ...periodOf(view), tab: theme?.aspect }}>Themes</Link>} badge={theme && <Badge>{capital(theme.aspect)}</Badge>} actions={<RangeSelect />}>
       <Loaded query={query}>{(data) => <Body theme={data} period={period} />}</Loaded>
     </Page>
   )
@@ -63,5 +63,5 @@ function Growth({ points, period }: { points: Schema<'ThemePoint'>[]; period: Pe
     ]
     return { times, step: period.step, series, kind: 'bars', format: count, whole: true }
   }, [points, period])
-  return <Chart title="Notes" drawing={drawing} hint="Click to zoom in" onPick={(start) => setView({ from: iso(start), to: iso(start + period.step) })} />
+  return <Chart title={period.window.from ? 'Notes' : 'Notes in the last 7 days'} drawing={drawing} hint="Click to zoom in" onPick={(start) => setView(stepWindow(period, start))} />
 }

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react'
 import { api, type Schema } from '../../api'
 import { useRead } from '../../api/hooks'
 import { capital, count, money, none, percent, plural, signed } from '../../lib/format'
-import { usePeriod } from '../../lib/period'
-import { pick, useView } from '../../lib/search'
+import { periodOf, usePeriod } from '../../lib/period'
+import { useView } from '../../lib/search'
 import { RangeSelect } from '../../ui/Controls'
 import { Meter } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
@@ -15,7 +15,7 @@ import { Text } from '../../ui/Text'
 import { Flow } from './Flow'
 
 const columns: Column<Schema<'Theme'>>[] = [
-  { header: 'Theme', wrap: true, cell: ({ id, label }) => <Link className="main" to="/themes/$id" params={{ id }} search={(view) => pick(view, ['range', 'from', 'to'])}><Text>{label}</Text></Link> },
+  { header: 'Theme', wrap: true, cell: ({ id, label }) => <Link className="main" to="/themes/$id" params={{ id }} search={periodOf}><Text>{label}</Text></Link> },
   { header: 'Notes', numeric: true, width: 64, cell: ({ size }) => count(size) },
   { header: 'Share', numeric: true, width: 130, from: 'tablet', cell: ({ share }) => <>{percent(share)}<Meter share={share} /></> },
   { header: 'Trend', numeric: true, width: 90, from: 'tablet', cell: ({ trend }) => (Math.abs(trend) < 0.005 ? none : signed(trend, (share) => `${count(share * 100)} pts`)) },

@@ -2,7 +2,7 @@ import { Link, useParams } from '@tanstack/react-router'
 import { CircleAlert } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { api, type Schema, type Trace } from '../../api'
-import { useOnChange, useRead } from '../../api/hooks'
+import { useOnChange, useOutdate, useRead } from '../../api/hooks'
 import { entriesOf } from '../../conversation/entries'
 import { Thread } from '../../conversation/Thread'
 import { compact, duration, money, plural, tokens } from '../../lib/format'
@@ -28,7 +28,7 @@ export default function TracePage(): ReactNode {
   const summary = useRead(api.listTraces, { query: { trace_id } }, { poll: 2000, fresh: true })
   const growth = summary.data && growthOf(summary.data.items[0])
   // Until the first poll answers, the trace that was read stands for it, so that nothing between the two is missed.
-  useOnChange(detail.isPending ? undefined : (growth ?? growthOf(detail.data?.trace)), () => void detail.refetch())
+  useOnChange(detail.isPending ? undefined : (growth ?? growthOf(detail.data?.trace)), useOutdate(api.getTrace, api.listLogs))
   const trace = detail.error ? undefined : detail.data?.trace
   return (
     <Page

@@ -10,7 +10,7 @@ import { Filters } from '../../ui/Filters'
 import { Time, UserLink } from '../../ui/Labels'
 import { Page } from '../../ui/Page'
 import { CsvButton, PagedTable } from '../../ui/PagedTable'
-import { Empty } from '../../ui/States'
+import { Empty, NoMatch } from '../../ui/States'
 import type { Column } from '../../ui/Table'
 import { Text } from '../../ui/Text'
 import { traceFilters, useListQuery } from './filters'
@@ -53,7 +53,6 @@ export default function Traces(): ReactNode {
   const newest = useRead(api.listTraces, { query: { ...plain, limit: 20 } }, { enabled: Boolean(view.live), poll: 2000 })
   // The list holds still for someone who has scrolled into it.
   useOnChange(newest.data?.items.map((trace) => trace.trace_id + trace.span_count).join(), () => scrollY < 400 && pages.restart())
-  const narrowed = Boolean(q) || Object.values(plain).some(Boolean)
   const actions = (
     <>
       <ViewToggle name="previews" title="Show each question and answer. The audit log records this."><Eye aria-hidden />Previews</ViewToggle>
@@ -73,7 +72,7 @@ export default function Traces(): ReactNode {
         columns={columnsFor(Boolean(view.previews))}
         pages={pages}
         rowKey={(trace) => trace.trace_id}
-        empty={narrowed ? <Empty title="No trace matches">Words match whole, and every filter must hold.</Empty> : <Empty title="No traces yet"><Link to="/start">Send the first one</Link></Empty>}
+        empty={<NoMatch what="trace" query={{ ...plain, q }}><Empty title="No traces yet"><Link to="/start">Send the first one</Link></Empty></NoMatch>}
       />
     </Page>
   )

@@ -1,1 +1,0 @@
-import{An as e,wn as i}from"./index-1HXQVwml.js";import{a,n,t}from"./Thread-NUs8OmOT.js";import{n as r}from"./messages-C1-xqAlx.js";var o=e();function s({title:e,value:s}){let c=a(r(s)??[]);return c.length===0?o.jsx(n,{title:e,value:i(s)}):o.jsxs(`section`,{className:`stack tight`,children:[o.jsx(`h3`,{className:`muted`,children:e}),o.jsx(t,{entries:c})]})}export{s as t};
