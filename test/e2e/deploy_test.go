@@ -57,11 +57,16 @@ func TestEachComposeFileGivesSettingsThatMcpdTakes(t *testing.T) {
 	if exec.Command("../../deploy/compose/make-env", keys).Run() == nil {
 		t.Error("make-env replaced the keys")
 	}
-	for _, backend := range deployedBackends {
+	provider := writeFile(t, t.TempDir(), "provider", `MCPD_GATEWAY_PUBLIC_URL=https://mcp.example.com
+		MCPD_GATEWAY_ISSUER=https://id.example.com
+		MCPD_GATEWAY_ALLOWED_CLIENTS=agent
+		MCPD_GATEWAY_PORTAL_CLIENT_SECRET=secret`)
+	for _, backend := range append(deployedBackends, "gateway") {
 		var project struct {
 			Services map[string]struct{ Environment map[string]string }
 		}
-		must(t, json.Unmarshal([]byte(rendered(t, "docker-compose", "--env-file", keys, "-f", "compose/"+backend+".yaml", "config", "--format=json")), &project))
+		must(t, json.Unmarshal([]byte(rendered(t, "docker-compose", "--env-file", keys, "--env-file", provider,
+			"-f", "compose/"+backend+".yaml", "config", "--format=json")), &project))
 		var env []string
 		for name, value := range project.Services["mcpd"].Environment {
 			env = append(env, name+"="+value)
