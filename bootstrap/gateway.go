@@ -44,12 +44,16 @@ func gatewayModule(s *Settings) fx.Option {
 		fx.Invoke(runGateway))
 }
 
-func openGatewayDir(g *gatewaySettings) (keyfiles.Dir, error) {
+func openGatewayDir(g *gatewaySettings, log *zap.Logger) (keyfiles.Dir, error) {
 	if !g.hasAllRoles() { // keys of its own making would be no other process's
 		return keyfiles.Dir(g.Dir), nil
 	}
-	if _, err := keyfiles.Dir(g.Dir).Init(nil, false, time.Now()); err != nil {
+	written, err := keyfiles.Dir(g.Dir).Init(nil, false, time.Now())
+	if err != nil {
 		return "", fmt.Errorf("gateway.dir: %w", err)
+	}
+	if written != nil && g.DatabaseURL != "" {
+		log.Warn("made new keys in gateway.dir; every process that shares gateway.database_url must be given the same ones", zap.Strings("files", written))
 	}
 	return keyfiles.Dir(g.Dir), nil
 }

@@ -119,11 +119,21 @@ func (s *Settings) checkRoles() error {
 	return nil
 }
 
+func (g *gatewaySettings) describePorts() string {
+	if g.hasInternalPort() {
+		return g.Listen + ", and internally on " + g.InternalListen
+	}
+	return g.Listen
+}
+
 func (g *gatewaySettings) describeLayout() []line {
 	lines := []line{
 		{"gateway roles", strings.Join(g.Roles, ", ")},
 		{"gateway database", cmp.Or(g.database.shown, "gateway.db")},
 		{"gateway shared state", cmp.Or(g.redis.shown, "in memory")},
+	}
+	if g.has(portalRole) && !g.has(gatewayRole) {
+		lines = append(lines, line{"gateway admin API", g.GatewayURL})
 	}
 	if g.has(brokerRole) {
 		return append(lines, line{"gateway secrets", cmp.Or(g.OpenBaoURL, "under master.key")})

@@ -208,7 +208,7 @@ func (s *Settings) describeGateway() []line {
 		return []line{{"gateway", off}}
 	}
 	return append([]line{
-		{"gateway", fmt.Sprintf("%s (listens on %s, and internally on %s)", g.PublicURL, g.Listen, g.InternalListen)},
+		{"gateway", fmt.Sprintf("%s (listens on %s)", g.PublicURL, g.describePorts())},
 		{"gateway portal", g.describePortal()},
 		{"gateway folder", g.Dir},
 		{"gateway calls out to", g.Issuer + ", and the servers and OAuth endpoints that administrators add"},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/domain/identity"
+	"github.com/mcpd/mcpd/test/databases"
 )
 
 func TestARoleServesOnlyItsOwnRoutesAndMakesNoFiles(t *testing.T) {
@@ -106,4 +107,17 @@ func TestTheInternalCAIsReplacedUnderRunningRoles(t *testing.T) {
 	r.brokerProcess.stop() // so that the gateway must connect anew
 	r.brokerProcess.startAgain()
 	r.callTool(r.user, "jira__echo", nil).is("ok")
+}
+
+func TestOneProcessTakesPostgresAloneAndWarnsOfWhatReplicasWouldLack(t *testing.T) {
+	t.Parallel()
+	r, server := startRig(t, object{"database_url": databases.Postgres(t)}), startWitness(t)
+	r.admit("jira", server.url, permitAll, nil)
+	expect(t, "exit status", r.stop(), 0)
+	r.restart()
+	r.callTool(r.user, "jira__echo", nil).is("ok")
+	expect(t, "warnings of new keys, and of no Redis", []int{strings.Count(r.log(), "made new keys"), strings.Count(r.log(), "without gateway.redis_url")}, []int{1, 2})
+	if _, err := os.Stat(r.keys.Path("gateway.db")); err == nil {
+		t.Error("there is a gateway.db")
+	}
 }
