@@ -56,8 +56,9 @@ func (Compiler) Compile(text, overrideID string) (ports.PolicySet, error) {
 				return nil, invalid(p.Position().Line, p.Position().Column, "an override may only forbid")
 			}
 		}
-		key := subjectOf((*ast.Policy)(p.AST()))
-		compiled[key] = append(compiled[key], rule{name, i, p})
+		tree := (*ast.Policy)(p.AST())
+		key := subjectOf(tree)
+		compiled[key] = append(compiled[key], rule{name, i, p, entityOf(tree.Action)})
 	}
 	return compiled, nil
 }

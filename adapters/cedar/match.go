@@ -22,6 +22,7 @@ type rule struct {
 	name     string
 	position int
 	policy   *cedar.Policy
+	action   cedar.EntityUID // zero unless it is about just one
 }
 
 // All lets a rule be evaluated alone, since Authorize names no permit once a forbid holds.
@@ -40,7 +41,8 @@ func (s set) Match(q policy.Question, into *policy.Matches) {
 	if q.Action != policy.Read {
 		resource = cedar.NewEntityUID(toolType, cedar.String(policy.Prefixed(q.System, q.Tool)))
 	}
-	rules := s.candidates(q, principals, resource, server)
+	action := cedar.NewEntityUID("Action", cedar.String(q.Action))
+	rules := slices.DeleteFunc(s.candidates(q, principals, resource, server), func(r rule) bool { return !r.action.IsZero() && r.action != action })
 	if len(rules) == 0 {
 		return
 	}
@@ -50,7 +52,7 @@ func (s set) Match(q policy.Question, into *policy.Matches) {
 			"system": cedar.String(q.System), "name": cedar.String(q.Tool), "risk": cedar.String(q.Risk),
 		})}
 	}
-	request := cedar.Request{Principal: user, Action: cedar.NewEntityUID("Action", cedar.String(q.Action)), Resource: resource, Context: contextOf(q)}
+	request := cedar.Request{Principal: user, Action: action, Resource: resource, Context: contextOf(q)}
 	for _, r := range rules {
 		switch decision, diagnostic := cedar.Authorize(r, entities, request); {
 		case len(diagnostic.Errors) > 0:

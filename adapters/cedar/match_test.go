@@ -35,7 +35,7 @@ func TestTheIndexLeavesOutNoPolicyThatHoldsOrFails(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "policies") {
 			fmt.Fprintf(&text, "%s(principal %s, action %s, resource %s) %s;\n", pick("permit", "forbid"),
 				pick("", `== User::"ada"`, `in User::"ada"`, `in Group::"a"`, `== Group::"a"`, `in Group::"b"`, "is User", `is User in Group::"a"`),
-				pick("", `== Action::"call"`, `in [Action::"read", Action::"arguments"]`),
+				pick("", `== Action::"call"`, `in Action::"read"`, `in [Action::"read", Action::"arguments"]`),
 				pick("", `== Tool::"jira__x"`, `in Tool::"jira__y"`, `in Server::"mcp-jira"`, `== Server::"mcp-jira"`, `in Server::"mcp-wiki"`, "is Tool", `is Tool in Server::"mcp-jira"`),
 				pick("", `when { resource.name == "x" }`, `unless { resource.name == "x" }`, `when { resource.name == "y" && context.mfa_age > 1 }`,
 					`when { context.mfa_age > 1 && resource.name == "y" }`, `when { resource.name == "x" || true }`, `when { principal.name == "x" }`))
@@ -46,7 +46,9 @@ func TestTheIndexLeavesOutNoPolicyThatHoldsOrFails(t *testing.T) {
 		}
 		flat := set{}
 		for _, rules := range indexed.(set) {
-			flat[subject{}] = append(flat[subject{}], rules...)
+			for _, r := range rules {
+				flat[subject{}] = append(flat[subject{}], rule{name: r.name, position: r.position, policy: r.policy})
+			}
 		}
 		q := policy.Question{
 			User:   identity.User{Sub: pick("ada", "bob"), Groups: strings.Fields(pick("", "a", "a b", "b b"))},

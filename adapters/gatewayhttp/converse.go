@@ -42,11 +42,11 @@ func (s *Server) converse(c *fiber.Ctx, serve handler, request gateway.Request) 
 		case <-ctx.Done():
 		}
 	}
-	go func() {
+	s.workers.start(func() {
 		defer close(talk.over)
 		defer s.survive(&talk.err)
 		talk.reply, talk.err = serve(ctx, request)
-	}()
+	})
 	looks := time.NewTicker(lookEvery)
 	defer looks.Stop()
 	for {

@@ -33,10 +33,11 @@ type Server struct {
 	app      *fiber.App
 	log      *zap.Logger
 	loggedAt atomic.Int64 // in seconds
+	workers  workers
 }
 
 func newServer(log *zap.Logger) *Server {
-	s := &Server{log: log}
+	s := &Server{log: log, workers: make(workers)}
 	s.app = fiber.New(fiber.Config{
 		Immutable:                    true, // or a kept string turns into the next request's
 		CaseSensitive:                true,

@@ -21,7 +21,7 @@ const (
 	// queueBytes is small enough that a full queue is stored within about a second.
 	queueBytes = 4 << 20
 	// linger lets a batch grow, since much of a commit's cost is fixed.
-	linger     = 100 * time.Millisecond
+	linger     = 250 * time.Millisecond
 	retryAfter = 500 * time.Millisecond
 	roomWait   = time.Second
 )
