@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"time"
@@ -69,7 +70,14 @@ func (c *rotateKeyCommand) Run(command *kong.Context) error {
 	if err == nil {
 		fmt.Printf("the key %s signs from now on; the one before stays published for an hour\n", id)
 	}
-	return err
+	return explainWrongFolder(err)
+}
+
+func explainWrongFolder(err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return fmt.Errorf("%w; name the gateway's folder with --gateway-dir, or give the --config that it serves with", err)
 }
 
 type offboardCommand struct {
@@ -102,7 +110,7 @@ func (c *offboardCommand) Run(ctx context.Context, command *kong.Context) error 
 func offboardingClient(dir keyfiles.Dir, g GatewayFlags, role, address string) (_ *http.Client, origin string, _ error) {
 	config, err := dir.TLS(identity.OffboardingRole)
 	if err != nil {
-		return nil, "", err
+		return nil, "", explainWrongFolder(err)
 	}
 	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config}}
 	if address != "" {

@@ -121,7 +121,7 @@ func TestTheKeySetOverTime(t *testing.T) {
 		s.down = true
 		time.Sleep(5*time.Minute - 1)
 		fx.Equal(t, "an outage within the keys' age", s.verdict(late), "ada")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		fx.Equal(t, "and beyond it", s.verdict(late), "upstream_unavailable")
 
 		s.down = false

@@ -47,3 +47,18 @@ func TestApprovalsCountForFiveSecondsWithoutACheck(t *testing.T) {
 	w.now = w.now.Add(1)
 	fx.Equal(t, "later", []any{w.call("jira__look", nil).code, len(w.calls)}, []any{unavailable, 1})
 }
+
+func TestAFloodLeavesOneRowEveryTenSeconds(t *testing.T) {
+	w := newWorld(t)
+	w.admit("jira", permitAll, map[string]tool.Risk{"look": tool.ReadOnly})
+	w.CallsPerMinute = 2
+	for range 61 {
+		w.call("jira__look", nil)
+		w.wait(time.Second)
+	}
+	rows := map[string]int{}
+	for _, event := range w.events {
+		rows[event.Reason]++
+	}
+	fx.Equal(t, "rows, and the server's calls", []any{rows, len(w.calls)}, []any{map[string]int{"allowed": 3, "rate_limited": 6}, 3})
+}

@@ -89,7 +89,9 @@ func (g *Gateway) inSession(ctx context.Context, r Request, work func(*exchange)
 	if err != nil {
 		return Reply{}, err
 	}
-	if err = x.admit(ctx, nil); r.Headers.Session == "" && mcp.AsError(err) != nil || err == nil && x.client.IsStateless() {
+	err = x.admit(ctx, nil)
+	hasNoSession := r.Headers.Session == "" && mcp.AsError(err) != nil || err == nil && x.client.IsStateless()
+	if hasNoSession {
 		return Reply{Status: 405}, nil
 	}
 	if err == nil {

@@ -62,6 +62,7 @@ type world struct {
 	tools  map[string][]object // by system
 	calls  []serverCall
 	result object // of a call
+	events []journal.Event
 }
 
 type serverCall struct {
@@ -148,9 +149,14 @@ func (w *world) Sign(identity.Grant) (string, error) {
 }
 func (w *world) Room(context.Context) error  { return w.failure("the journal") }
 func (w *world) Flush(context.Context) error { return nil }
-func (w *world) Note(journal.Event)          {}
 func (w *world) CountCall(string, string)    {}
 func (w *world) AddStreams(int)              {}
+
+func (w *world) Note(event journal.Event) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.events = append(w.events, event)
+}
 
 func (w *world) Inspect(context.Context, string) (*upstream.Certificate, error) { return nil, nil }
 

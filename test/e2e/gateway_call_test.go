@@ -178,7 +178,7 @@ type events struct {
 
 func (r *rig) stream(method, token string, body any, headers ...string) events {
 	r.t.Helper()
-	response := r.open(&http.Client{Timeout: patience}, method, r.public+"/mcp", token, body, headers...) //nolint:bodyclose // at clean-up
+	response := r.open(&http.Client{Timeout: patience}, method, r.public+"/mcp", token, body, headers...)
 	r.t.Cleanup(func() { _ = response.Body.Close() })
 	expect(r.t, "a stream's headers", []string{response.Header.Get("Content-Type"), response.Header.Get("X-Accel-Buffering")}, []string{"text/event-stream", "no"})
 	return events{r.t, bufio.NewScanner(response.Body), response.Body}

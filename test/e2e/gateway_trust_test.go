@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpd/mcpd/adapters/gatewaydemo"
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/domain/identity"
 	"github.com/mcpd/mcpd/sdk/mcpguard"
@@ -193,6 +194,10 @@ func TestGatewayProfileTakesBothSettings(t *testing.T) {
 	for _, settings := range []object{{"profile": ""}, {"acknowledge_insecure": false}} {
 		r, server := startRig(t, settings), startWitness(t)
 		r.admin("POST", "/admin/v1/servers", object{"system": "jira", "url": server.url}).is("422 address_refused")
+		tester, err := gatewaydemo.NewProvider(r.provider.Issuer, "test-1")
+		must(t, err)
+		r.issue = tester.Token
+		expect(t, "a test key", r.callTool(r.token(nil), "jira__echo", nil).is("401 invalid_token").json()["error"], any("the token is signed with a test key"))
 		expect(t, "the warning", strings.Contains(r.log(), "WARN event=devstack_profile"), settings["profile"] == nil)
 	}
 }
@@ -212,6 +217,11 @@ func TestGatewaySettingsThatStopStartUp(t *testing.T) {
 		}
 	}
 	dir := t.TempDir()
+	for _, command := range [][]string{{"gateway", "rotate-key"}, {"gateway", "offboard", "ada"}} {
+		if out := run(t, dir, nil, command...); out.status != 1 || !strings.Contains(out.stderr, "--gateway-dir") {
+			t.Errorf("%v without a folder: %+v", command, out)
+		}
+	}
 	writeFile(t, dir, "c.json", `{"listen": "127.0.0.1:1", "gateway": {"listen": "127.0.0.1:2", "internal_listen": "127.0.0.1:3", "allowed_clients": ["file"]}}`)
 	out := run(t, dir, []string{"MCP_ALLOWED_CLIENTS=a, b", "MCPD_GATEWAY_LISTEN=127.0.0.1:4"}, append([]string{"config", "--config=c.json"}, strings.Fields(on)...)...).stdout
 	for _, text := range []string{"listen  127.0.0.1:1\n", "listens on 127.0.0.1:4, and internally on 127.0.0.1:3", "gateway clients  a, b\n"} {
