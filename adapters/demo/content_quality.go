@@ -85,5 +85,5 @@ var Rules = []scoring.Rule{
 var Alerts = []alert.Alert{
 	{Name: "Agents are failing", Monitor: alert.Monitor{Metric: alert.ErrorRate, Window: "1h", Threshold: 0.25, MinCount: 10}.WithDefaults()},
 	{Name: "Answers are unhelpful", Monitor: alert.Monitor{Metric: alert.MeanScore, ScoreName: "helpfulness", Window: "3h", Threshold: 0.7, MinCount: 10}.WithDefaults()},
-	{Name: "Agents answer without an error", Objective: &alert.Objective{Target: 0.97, Period: "7d"}},
+	{Name: "Agents answer without an error", Objective: &alert.Objective{Target: 0.98, Period: "7d"}},
 }
