@@ -52,18 +52,26 @@ func (a *answer) body() ([]byte, error) {
 	return io.ReadAll(io.LimitReader(a.response.Body, mcp.MaxAnswerBytes+1))
 }
 
-// event returns the data of the next event that has any, or nothing at the end.
+// event returns the data of the next message event that has any, or nothing at the end.
 func (a *answer) event() (data []byte, _ error) {
 	if a.lines == nil {
 		a.lines = bufio.NewScanner(a.response.Body)
 		a.lines.Buffer(nil, mcp.MaxAnswerBytes+len("data: \r\n"))
 		a.lines.Split(linesInOnePass())
 	}
+	isMessage := true
 	for a.lines.Scan() && len(data) <= mcp.MaxAnswerBytes {
-		if part, isData := bytes.CutPrefix(a.lines.Bytes(), []byte("data:")); isData && len(bytes.TrimSpace(part)) > 0 {
+		line := bytes.TrimPrefix(a.lines.Bytes(), []byte("\uFEFF"))
+		switch field, part, _ := bytes.Cut(line, []byte(":")); {
+		case string(field) == "data" && len(bytes.TrimSpace(part)) > 0:
 			data = append(append(data, part...), '\n')
-		} else if len(a.lines.Bytes()) == 0 && data != nil {
+		case string(field) == "event":
+			part = bytes.TrimSpace(part)
+			isMessage = len(part) == 0 || string(part) == "message"
+		case len(line) == 0 && isMessage && data != nil:
 			return data, nil
+		case len(line) == 0:
+			data, isMessage = nil, true
 		}
 	}
 	a.ended = true

@@ -66,6 +66,8 @@ func TestAnswersAsServersWriteThem(t *testing.T) {
 		"a page":                      {"text/html", "<h1>", "bad"},
 		"events":                      {stream, "event: message\r\ndata: 1\r\n\r\ndata:2\n\n", "1 2 end"},
 		"comments and an empty event": {stream, ": hello\n\nid: 7\ndata: \n\ndata: 1\n\n", "1 end"},
+		"events of another type":      {stream, "event: ping\ndata: alive\n\ndata: 1\n\ndata: 2\nevent:ping\n\n", "1 end"},
+		"a byte order mark":           {stream, "\uFEFFdata: 1\n\n", "1 end"},
 		"data on several lines":       {stream, "data: [1,\ndata: 2]\n\n", "[1,2] end"},
 		"an event that is cut off":    {stream, "data: 1\n\ndata: [", "1 bad"},
 		"a body over the limit":       {"application/json", strings.Repeat(" ", 16<<20) + "1", "bad"},

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/mcpd/mcpd/adapters/mcpclient"
 	"github.com/mcpd/mcpd/adapters/netguard"
@@ -18,6 +19,8 @@ import (
 	"github.com/mcpd/mcpd/domain/refusal"
 	"github.com/mcpd/mcpd/ports"
 )
+
+const deadGrant = "invalid_grant"
 
 // Client implements ports.OAuthClient, under the same guard and roots as connections to servers.
 type Client struct{ Network *mcpclient.Client }
@@ -47,61 +50,88 @@ func (c Client) http() *http.Client {
 	return client
 }
 
-func config(client credential.OAuth, secret, redirectURL string) *oauth2.Config {
-	return &oauth2.Config{ClientID: client.ClientID, ClientSecret: secret, RedirectURL: redirectURL, Endpoint: oauth2.Endpoint{TokenURL: client.TokenURL}}
+// inEitherStyle gives a client's secret by Basic authentication, as RFC 6749 prefers, and in the form if that is refused.
+// The library's own probe also repeats after invalid_grant, and then reports only that the second style was wrong.
+func inEitherStyle(secret string, attempt func(oauth2.AuthStyle) error) error {
+	if secret != "" {
+		err := attempt(oauth2.AuthStyleInHeader)
+		if refused, answered := errors.AsType[*oauth2.RetrieveError](err); !answered || refused.ErrorCode == deadGrant || refused.Response.StatusCode >= 500 {
+			return err
+		}
+	}
+	return attempt(oauth2.AuthStyleInParams)
 }
 
 // Exchange implements ports.OAuthClient.
 func (c Client) Exchange(ctx context.Context, client credential.OAuth, secret, code, verifier, redirectURL string) (credential.Grant, error) {
-	options := []oauth2.AuthCodeOption{oauth2.VerifierOption(verifier)}
-	if client.Resource != "" {
-		options = append(options, oauth2.SetAuthURLParam("resource", client.Resource))
-	}
-	return grantOf(config(client, secret, redirectURL).Exchange(context.WithValue(ctx, oauth2.HTTPClient, c.http()), code, options...))
+	return c.obtain(ctx, client, secret, url.Values{"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {redirectURL}})
 }
 
 // Refresh implements ports.OAuthClient.
 func (c Client) Refresh(ctx context.Context, client credential.OAuth, secret string, old credential.Grant) (credential.Grant, error) {
-	return grantOf(config(client, secret, "").TokenSource(context.WithValue(ctx, oauth2.HTTPClient, c.http()), &oauth2.Token{RefreshToken: old.Refresh}).Token())
+	return c.obtain(ctx, client, secret, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {old.Refresh}})
 }
 
-// grantOf drops the library's error, which quotes the answer.
-func grantOf(token *oauth2.Token, err error) (credential.Grant, error) {
-	refused, answered := errors.AsType[*oauth2.RetrieveError](err)
-	switch {
-	case err == nil:
-		return credential.Grant{Secret: token.AccessToken, Refresh: token.RefreshToken, ExpiresAt: token.Expiry}, nil
-	case answered && refused.ErrorCode == "invalid_grant":
-		return credential.Grant{}, ports.ErrDeadGrant
-	case answered:
-		return credential.Grant{}, refusal.New(refusal.ServerUnavailable, "the system's token endpoint refused with status %d", refused.Response.StatusCode)
+// obtain uses the one call of the library that takes any grant with any parameter: a refresh must name the resource too.
+func (c Client) obtain(ctx context.Context, client credential.OAuth, secret string, form url.Values) (credential.Grant, error) {
+	if client.Resource != "" {
+		form.Set("resource", client.Resource)
 	}
-	return credential.Grant{}, mcpclient.Explain(err)
+	var token *oauth2.Token
+	err := inEitherStyle(secret, func(style oauth2.AuthStyle) (err error) {
+		config := clientcredentials.Config{ClientID: client.ClientID, ClientSecret: secret, TokenURL: client.TokenURL, EndpointParams: form, AuthStyle: style}
+		token, err = config.Token(context.WithValue(ctx, oauth2.HTTPClient, c.http()))
+		return err
+	})
+	if refused, answered := errors.AsType[*oauth2.RetrieveError](err); answered && refused.ErrorCode == deadGrant {
+		return credential.Grant{}, ports.ErrDeadGrant
+	}
+	if err != nil {
+		return credential.Grant{}, explain("token", err)
+	}
+	return credential.Grant{Secret: token.AccessToken, Refresh: token.RefreshToken, ExpiresAt: token.Expiry}, nil
+}
+
+// explain drops the library's error, which quotes the answer.
+func explain(endpoint string, err error) error {
+	if refused, answered := errors.AsType[*oauth2.RetrieveError](err); answered {
+		return refusal.New(refusal.ServerUnavailable, "the system's %s endpoint refused with status %d", endpoint, refused.Response.StatusCode)
+	}
+	return mcpclient.Explain(err)
 }
 
 // Revoke implements ports.OAuthClient, by RFC 7009.
 func (c Client) Revoke(ctx context.Context, client credential.OAuth, secret string, grant credential.Grant) error {
+	if err := inEitherStyle(secret, func(style oauth2.AuthStyle) error { return c.revoke(ctx, client, secret, grant, style) }); err != nil {
+		return explain("revocation", err)
+	}
+	return nil
+}
+
+func (c Client) revoke(ctx context.Context, client credential.OAuth, secret string, grant credential.Grant, style oauth2.AuthStyle) error {
 	form := url.Values{"token": {grant.Secret}, "token_type_hint": {"access_token"}}
 	if grant.Refresh != "" {
 		form = url.Values{"token": {grant.Refresh}, "token_type_hint": {"refresh_token"}}
 	}
-	if secret == "" {
-		form.Set("client_id", client.ClientID)
+	if style == oauth2.AuthStyleInParams {
+		if form.Set("client_id", client.ClientID); secret != "" {
+			form.Set("client_secret", secret)
+		}
 	}
 	request, err := http.NewRequestWithContext(ctx, "POST", client.RevokeURL, strings.NewReader(form.Encode()))
 	if err != nil {
-		return mcpclient.Explain(err)
+		return err
 	}
-	if request.Header.Set("Content-Type", "application/x-www-form-urlencoded"); secret != "" {
+	if request.Header.Set("Content-Type", "application/x-www-form-urlencoded"); style == oauth2.AuthStyleInHeader {
 		request.SetBasicAuth(url.QueryEscape(client.ClientID), url.QueryEscape(secret))
 	}
 	response, err := c.http().Do(request)
 	if err != nil {
-		return mcpclient.Explain(err)
+		return err
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return refusal.New(refusal.ServerUnavailable, "the system's revocation endpoint answered %d", response.StatusCode)
+		return &oauth2.RetrieveError{Response: response}
 	}
 	return nil
 }

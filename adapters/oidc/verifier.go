@@ -4,12 +4,12 @@ package oidc
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
+	"github.com/go-jose/go-jose/v4/json" // unlike the standard one, it does not take a claim Groups for groups
 	"github.com/go-jose/go-jose/v4/jwt"
 
 	"github.com/mcpd/mcpd/domain/identity"

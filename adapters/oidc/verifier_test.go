@@ -55,11 +55,15 @@ func (s *keyServer) RoundTrip(r *http.Request) (*http.Response, error) {
 	return w.Result(), err
 }
 
-func (s *keyServer) token(algorithm jose.SignatureAlgorithm, id string, key any) string {
+func (s *keyServer) token(algorithm jose.SignatureAlgorithm, id string, key any, further ...map[string]any) string {
 	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: algorithm, Key: key}, new(jose.SignerOptions).WithHeader("kid", id))
 	fx.NoError(s.t, err)
 	now := time.Now()
-	token, err := jwt.Signed(signer).Claims(jwt.Claims{
+	builder := jwt.Signed(signer)
+	for _, claims := range further {
+		builder = builder.Claims(claims)
+	}
+	token, err := builder.Claims(jwt.Claims{
 		Issuer: s.Issuer, Subject: "ada", Audience: jwt.Audience{"mcp-gateway"}, IssuedAt: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(now.Add(time.Hour)),
 	}).Serialize()
 	fx.NoError(s.t, err)
@@ -102,6 +106,14 @@ func TestAlgorithmsAndTestKeys(t *testing.T) {
 	}
 	s.TestKeys = true
 	fx.Equal(t, "in the development profile", s.verdict(s.token(jose.ES256, "dev-1", ec)), "ada")
+}
+
+func TestAClaimInAnotherLetterCaseIsAnotherClaim(t *testing.T) {
+	key := curveKey(t)
+	s := newKeyServer(t, map[string]crypto.Signer{"ec": key})
+	user, err := s.Verify(t.Context(), s.token(jose.ES256, "ec", key, map[string]any{"Groups": []string{identity.AdminGroup}, "AZP": "agent", "ſub": "root"}), identity.Gateway)
+	fx.NoError(t, err)
+	fx.Equal(t, "the user, their client and their groups", []any{user.Sub, user.Client, len(user.Groups)}, []any{"ada", "", 0})
 }
 
 func TestTheKeySetOverTime(t *testing.T) {

@@ -131,10 +131,7 @@ func (g *Gateway) ApprovePolicies(ctx context.Context, system, hash string) (*up
 
 // SaveScopeMapping replaces it.
 func (g *Gateway) SaveScopeMapping(ctx context.Context, system string, mapping policy.ScopeMapping) (*upstream.Server, error) {
-	return g.change(ctx, system, func(s *upstream.Server) error {
-		s.Scopes = mapping
-		return mapping.Check()
-	})
+	return g.change(ctx, system, func(s *upstream.Server) error { return s.MapScopes(mapping) })
 }
 
 // Disable sets the kill switch of a server or, with a name, of one tool. Its running calls are cancelled.

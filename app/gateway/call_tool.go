@@ -39,8 +39,14 @@ func (x *exchange) callTool(ctx context.Context) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if l.credential.PerUser && x.readIfDue(ctx, l) {
-		x.state = x.approvals.latest.Load()
+	if l.credential.PerUser {
+		x.readIfDue(ctx, l)
+	}
+	if c.server.unstored.Load() {
+		return Reply{}, errUnstored
+	}
+	if latest := x.approvals.latest.Load(); latest != x.state {
+		x.state = latest
 		if c, err = x.decideCall(); err != nil {
 			return Reply{}, err
 		}

@@ -24,8 +24,12 @@ type contact struct {
 	acknowledged atomic.Int64 // the revision of its policy data
 	readAt       atomic.Pointer[time.Time]
 	toolsChanged atomic.Bool // it has said so since it was last read
+	unstored     atomic.Bool // the last reading could not be stored, so a changed tool may still pass for approved
+	callerReads  atomic.Bool // ahead of a call
 	reading      sync.Mutex
 }
+
+func (c *contact) mustBeRead() bool { return c.toolsChanged.Load() || c.unstored.Load() }
 
 // line speaks to one server for one user. Each request on it is built from nothing.
 type line struct {
@@ -38,6 +42,7 @@ type line struct {
 	traceparent string
 	tool        string
 	marked      []mcp.ParamHeader
+	verbatim    bool // the credential is not concealed in answers, which go to no client
 }
 
 // lineTo asks the broker, every time.
@@ -109,6 +114,9 @@ func (l line) request(ctx context.Context, use identity.Use, r ports.UpstreamReq
 	}
 	if err != nil {
 		return answer{}, unavailable("%s", refusal.From(err).Message)
+	}
+	if l.verbatim {
+		return answer{sent, []string{token}}, nil
 	}
 	return answer{sent, []string{token, l.credential.Secret}}, nil
 }

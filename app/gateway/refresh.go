@@ -19,7 +19,10 @@ import (
 
 const readTimeout = 30 * time.Second
 
-var errMoved = errors.New("the server's URL or trust changed while it was read")
+var (
+	errMoved    = errors.New("the server's URL or trust changed while it was read")
+	errUnstored = errors.New("what was last read of the server could not be stored")
+)
 
 // Refresh reads a server's certificate and, if its connection is approved, its manifest and tools. Where credentials
 // are per user it reads with the reader's. A failed read is no error: it is stored as the server's LastError.
@@ -69,32 +72,34 @@ func (g *Gateway) readServer(ctx context.Context, s *server, reader identity.Use
 	return reading, l.readTools(ctx, &reading)
 }
 
-// readIfDue reads the tools with a caller's own credential, and reports whether the approvals may have changed meanwhile.
-func (g *Gateway) readIfDue(ctx context.Context, caller line) bool {
+// readIfDue reads the tools with a caller's own credential, or waits for another caller who does.
+func (g *Gateway) readIfDue(ctx context.Context, caller line) {
 	s := caller.server
 	isDue := func() bool {
 		at := s.readAt.Load()
-		return at == nil || g.Now().Sub(*at) >= g.RefreshInterval || s.toolsChanged.Load()
+		return at == nil || g.Now().Sub(*at) >= g.RefreshInterval || s.mustBeRead()
 	}
-	if !isDue() {
-		return false
+	if !isDue() && !s.callerReads.Load() {
+		return
 	}
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	if isDue() {
-		// A caller who hangs up must not be able to put off the read.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
-		defer cancel()
-		l, reading := g.ownLine(s), upstream.Reading{Partial: true}
-		l.credential = caller.credential
-		// One user's dead credential is no fault of the server's, and leaves the read to the next caller.
-		if err := l.readTools(ctx, &reading); refusal.Is(err, refusal.CredentialRequired) {
-			s.readAt.Store(nil)
-		} else {
-			_ = g.storeReading(ctx, s, reading, err) // a registry that is down refuses calls by itself
-		}
+	if !isDue() {
+		return
 	}
-	return true
+	s.callerReads.Store(true)
+	defer s.callerReads.Store(false)
+	// A caller who hangs up must not be able to put off the read.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
+	defer cancel()
+	l, reading := g.ownLine(s), upstream.Reading{Partial: true}
+	l.credential = caller.credential
+	// One user's dead credential is no fault of the server's, and leaves the read to the next caller.
+	if err := l.readTools(ctx, &reading); refusal.Is(err, refusal.CredentialRequired) {
+		s.readAt.Store(nil)
+	} else {
+		_ = g.storeReading(ctx, s, reading, err) // if that fails, unstored refuses the call
+	}
 }
 
 func (l line) readManifest(ctx context.Context) (*upstream.Manifest, error) {
@@ -118,6 +123,7 @@ func (l line) readManifest(ctx context.Context) (*upstream.Manifest, error) {
 }
 
 func (l line) readTools(ctx context.Context, into *upstream.Reading) error {
+	l.verbatim = true
 	l.server.toolsChanged.Store(false)
 	defer l.server.readAt.Store(new(l.Now()))
 	link := mcp.Link{Revision: mcp.Stateless}
@@ -141,7 +147,7 @@ func (l line) readTools(ctx context.Context, into *upstream.Reading) error {
 			return unavailable("the server must answer tools/list with a list, of %d tools at most in all", upstream.MaxTools)
 		}
 		for _, definition := range listed {
-			tools = append(tools, tool.Define(definition))
+			tools = append(tools, l.define(mcp.Object(definition)))
 		}
 		cursor = mcp.Text(result.Get("nextCursor"))
 	}
@@ -149,17 +155,36 @@ func (l line) readTools(ctx context.Context, into *upstream.Reading) error {
 	return nil
 }
 
+// define keeps the credential out of the registry. A definition that is known already stays as it is,
+// or one user whose secret is a word of it would change its hash, and hide the tool from everyone.
+func (l line) define(listed value.Object) tool.Definition {
+	d := tool.Define(listed)
+	known := l.server.Tools[d.Name]
+	if l.credential.Secret == "" || known != nil && (d.Hash == known.Pinned.Hash || d.Hash == known.Seen.Hash) {
+		return d
+	}
+	concealed := tool.Define(mcp.Message{Result: listed}.Conceal(l.credential.Secret).Result)
+	if known != nil {
+		concealed.Name = d.Name
+	}
+	return concealed
+}
+
 func (g *Gateway) storeReading(ctx context.Context, s *server, reading upstream.Reading, failure error) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err() // the reader gave up, which says nothing of the server
 	}
-	return g.observe(ctx, s, func(record *upstream.Server) []upstream.Drift {
+	err := g.observe(ctx, s, func(record *upstream.Server) []upstream.Drift {
 		if failure != nil {
 			record.LastError = upstream.Failure{Code: refusal.From(failure).Code, Message: refusal.From(failure).Message}
 			return nil
 		}
 		return record.Take(reading)
 	})
+	if reading.Offer != nil || reading.Manifest != nil && failure == nil && err != nil {
+		s.unstored.Store(err != nil)
+	}
+	return err
 }
 
 func (g *Gateway) sawCertificate(ctx context.Context, s *server, seen *upstream.Certificate) error {

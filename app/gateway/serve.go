@@ -68,11 +68,15 @@ func (g *Gateway) Post(ctx context.Context, r Request) (Reply, error) {
 	m, malformed := mcp.Parse(r.Body)
 	x.message = m.Conceal(r.Token) // a client that puts its token into an argument still cannot pass it on
 	if x.startRecord(); x.event.Action != "" {
-		if err := g.Journal.Room(ctx); err != nil {
-			return Reply{Message: mcp.Message{ID: m.ID}}, err
-		}
 		g.running.countUnrecorded(x.user.Sub, 1)
 		defer g.running.countUnrecorded(x.user.Sub, -1)
+		// An offboarding has either been stored by now, or will wait for this record before it erases.
+		if err = g.approvals.latest.Load().checkOffboarding(x.user); err == nil {
+			err = g.Journal.Room(ctx)
+		}
+		if err != nil {
+			return Reply{Message: mcp.Message{ID: m.ID}}, err
+		}
 	}
 	var reply Reply
 	if err = x.admit(ctx, malformed); err == nil {
@@ -101,22 +105,14 @@ func (g *Gateway) authenticate(ctx context.Context, r Request) (*exchange, error
 }
 
 // admit makes the checks that every request passes.
-func (x *exchange) admit(ctx context.Context, malformed error) (err error) {
-	if x.filter, err = policy.ParseFilter(x.Query); err != nil {
-		return err
-	}
-	if malformed != nil {
-		return malformed
-	}
-	if x.client, err = mcp.Identify(x.message, x.Headers); err != nil {
-		return err
-	}
-	if !x.client.IsStateless() && x.message.Method != mcp.Initialize {
-		if err := x.resumeSession(ctx); err != nil {
-			return err
+func (x *exchange) admit(ctx context.Context, malformed error) error {
+	if err := x.checkForm(ctx, malformed); err != nil {
+		if x.event.Action != "" {
+			_ = x.countRequest(ctx, "malformed/") // only to spare the audit log: the answer stays the same
 		}
+		return err
 	}
-	if err := x.countRequest(ctx); err != nil {
+	if err := x.countRequest(ctx, "requests/"); err != nil {
 		return err
 	}
 	if x.state == nil {
@@ -125,12 +121,28 @@ func (x *exchange) admit(ctx context.Context, malformed error) (err error) {
 	return nil
 }
 
-func (x *exchange) countRequest(ctx context.Context) error {
+func (x *exchange) checkForm(ctx context.Context, malformed error) (err error) {
+	if x.filter, err = policy.ParseFilter(x.Query); err != nil {
+		return err
+	}
+	if malformed != nil {
+		return malformed
+	}
+	if x.event.Action != "" && !x.message.IsRequest() {
+		return mcp.BadRequest(mcp.CodeInvalidRequest, "%s is a request, and needs an id", x.message.Method)
+	}
+	if x.client, err = mcp.Identify(x.message, x.Headers); err != nil || x.client.IsStateless() || x.message.Method == mcp.Initialize {
+		return err
+	}
+	return x.resumeSession(ctx)
+}
+
+func (x *exchange) countRequest(ctx context.Context, counter string) error {
 	if x.CallsPerMinute == 0 {
 		return nil
 	}
 	key := identity.Key(x.user.Sub)
-	n, left, err := x.Shared.Count(ctx, "requests/"+key, time.Minute)
+	n, left, err := x.Shared.Count(ctx, counter+key, time.Minute)
 	if err != nil || n <= x.CallsPerMinute {
 		return err
 	}

@@ -51,7 +51,7 @@ func (g *Gateway) tend(ctx context.Context, system string) {
 			refreshedAt = *at // by its approval
 		}
 		// Where credentials are per user, word of a change stands until a caller comes, and is no reason to look again.
-		if g.Now().Sub(refreshedAt) >= g.RefreshInterval || s.toolsChanged.Load() && g.canRead(ctx, system) {
+		if g.Now().Sub(refreshedAt) >= g.RefreshInterval || s.mustBeRead() && g.canRead(ctx, system) {
 			refreshedAt = g.Now()
 			if _, err := g.Refresh(ctx, system, identity.Itself); err != nil && ctx.Err() == nil {
 				g.Log.Warn("a server could not be refreshed", zap.String("system", system), zap.Error(err))

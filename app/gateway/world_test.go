@@ -63,6 +63,7 @@ type world struct {
 	calls  []serverCall
 	result object // of a call
 	events []journal.Event
+	during map[string]func() // what happens while a call waits for "room" in the journal, or to "store" a server
 }
 
 type serverCall struct {
@@ -114,6 +115,12 @@ func (w *world) failure(part string) error {
 	return nil
 }
 
+func (w *world) reach(point string) {
+	if happen := w.during[point]; happen != nil {
+		happen()
+	}
+}
+
 type failingStore struct {
 	*memory.GatewayStore
 	w *world
@@ -122,6 +129,14 @@ type failingStore struct {
 func (s failingStore) Changes(ctx context.Context, after int64) (upstream.Changes, error) {
 	changes, _ := s.GatewayStore.Changes(ctx, after)
 	return changes, s.w.failure("the registry")
+}
+
+func (s failingStore) UpdateServer(ctx context.Context, system string, change func(*upstream.Server) (*upstream.Server, error)) (int64, error) {
+	s.w.reach("store")
+	if err := s.w.failure("the registry's disk"); err != nil {
+		return 0, err
+	}
+	return s.GatewayStore.UpdateServer(ctx, system, change)
 }
 
 func (s failingStore) System(ctx context.Context, name string) (*credential.System, error) {
@@ -147,7 +162,12 @@ func (w *world) Verify(_ context.Context, token string, _ identity.Audience) (us
 func (w *world) Sign(identity.Grant) (string, error) {
 	return "internal-token", w.failure("the signer")
 }
-func (w *world) Room(context.Context) error  { return w.failure("the journal") }
+
+func (w *world) Room(context.Context) error {
+	w.reach("room")
+	return w.failure("the journal")
+}
+
 func (w *world) Flush(context.Context) error { return nil }
 func (w *world) CountCall(string, string)    {}
 func (w *world) AddStreams(int)              {}

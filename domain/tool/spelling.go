@@ -12,7 +12,7 @@ import (
 // names whatever their case, and would act on an argument that no policy had looked at.
 func (d Definition) Misspelt(arguments value.Object) string {
 	s := speller{root: d.schema(), shapes: map[*value.Member]*shape{}}
-	return s.misspelt(arguments, s.shapeOf(s.root))
+	return s.misspelt(arguments, []*shape{s.shapeOf(s.root)})
 }
 
 // Fold is the same for names that differ only in case, by Unicode's rules: ſ is an s.
@@ -31,37 +31,50 @@ type speller struct {
 	shapes map[*value.Member]*shape // by a schema's first member
 }
 
-func (s speller) misspelt(v value.Value, of *shape) string {
-	within := func(v value.Value, schemas []value.Object) string {
-		for _, schema := range schemas {
-			if name := s.misspelt(v, s.shapeOf(schema)); name != "" {
-				return name
-			}
-		}
+// misspelt holds a value against all its shapes at once. One by one, those of a recursive union would double at each level.
+func (s speller) misspelt(v value.Value, of []*shape) string {
+	if len(of) == 0 {
 		return ""
 	}
 	switch v := v.(type) {
 	case value.Array:
+		var inner []*shape
+		for _, outer := range of {
+			inner = s.addShapes(inner, outer.items)
+		}
 		for _, item := range v {
-			if name := within(item, of.items); name != "" {
+			if name := s.misspelt(item, inner); name != "" {
 				return name
 			}
 		}
 	case value.Object:
 		for _, member := range v {
-			schemas, declared := of.properties[member.Key]
-			if !declared {
-				if name := of.folded[Fold(member.Key)]; name != "" {
-					return name
+			var inner []*shape
+			for _, outer := range of {
+				schemas, declared := outer.properties[member.Key]
+				if !declared {
+					if name := outer.folded[Fold(member.Key)]; name != "" {
+						return name
+					}
+					schemas = outer.items
 				}
-				schemas = of.items
+				inner = s.addShapes(inner, schemas)
 			}
-			if name := within(member.Value, schemas); name != "" {
+			if name := s.misspelt(member.Value, inner); name != "" {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+func (s speller) addShapes(shapes []*shape, schemas []value.Object) []*shape {
+	for _, schema := range schemas {
+		if len(schema) > 0 && !slices.Contains(shapes, s.shapeOf(schema)) {
+			shapes = append(shapes, s.shapeOf(schema))
+		}
+	}
+	return shapes
 }
 
 func (s speller) shapeOf(schema value.Object) *shape {

@@ -60,3 +60,12 @@ func TestMisspelt(t *testing.T) {
 		fx.Equal(t, arguments, d.Misspelt(parse(t, arguments)), want)
 	}
 }
+
+// Each level can be of either kind, so to follow them one by one would take 2^200 steps.
+func TestMisspeltInARecursiveUnion(t *testing.T) {
+	d := tool.Define(parse(t, `{"name": "a", "inputSchema": {"anyOf": [
+		{"properties": {"and": {}, "of": {"$ref": "#"}}}, {"properties": {"or": {}, "of": {"$ref": "#"}}}]}}`))
+	for innermost, want := range map[string]string{`{"or": 1}`: "", `{"OR": 1}`: "or"} {
+		fx.Equal(t, innermost, d.Misspelt(parse(t, strings.Repeat(`{"of":`, 200)+innermost+strings.Repeat("}", 200))), want)
+	}
+}

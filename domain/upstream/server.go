@@ -117,6 +117,22 @@ func (s *Server) ApprovePolicies(hash string) error {
 	return nil
 }
 
+// MapScopes replaces the scope mapping. It may name a tool that is still to come, but not one that the
+// server has under another spelling: that would guard nothing.
+func (s *Server) MapScopes(mapping policy.ScopeMapping) error {
+	spelt := make(map[string]string, 2*len(s.Tools))
+	for name := range s.Tools {
+		spelt[tool.Fold(name)], spelt[tool.Fold(policy.Prefixed(s.System, name))] = name, name
+	}
+	for given := range mapping.Arguments {
+		if name := spelt[tool.Fold(given)]; name != "" && s.Tools[given] == nil {
+			return refusal.New(refusal.InvalidRequest, "arguments must name a tool as its server does: %s, not %s", name, given)
+		}
+	}
+	s.Scopes = mapping
+	return mapping.Check()
+}
+
 // SetKillSwitch disables the server or, with a name, one tool. A nil switch lifts it.
 func (s *Server) SetKillSwitch(name string, killed *tool.KillSwitch) error {
 	switch {
