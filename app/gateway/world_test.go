@@ -61,7 +61,8 @@ type world struct {
 	down   string              // the part that fails
 	tools  map[string][]object // by system
 	calls  []serverCall
-	result object // of a call
+	result object                                     // of a call
+	answer func(context.Context) ports.UpstreamAnswer // in its place
 	events []journal.Event
 	during map[string]func() // what happens while a call waits for "room" in the journal, or to "store" a server
 }
@@ -180,7 +181,7 @@ func (w *world) Note(event journal.Event) {
 
 func (w *world) Inspect(context.Context, string) (*upstream.Certificate, error) { return nil, nil }
 
-func (w *world) Send(_ context.Context, r ports.UpstreamRequest) (ports.UpstreamAnswer, error) {
+func (w *world) Send(ctx context.Context, r ports.UpstreamRequest) (ports.UpstreamAnswer, error) {
 	var request struct {
 		ID, Method string
 		Params     object
@@ -197,7 +198,9 @@ func (w *world) Send(_ context.Context, r ports.UpstreamRequest) (ports.Upstream
 	case mcp.ListTools:
 		result = object{"tools": w.tools[system]}
 	default:
-		w.calls = append(w.calls, serverCall{system, request.Params})
+		if w.calls = append(w.calls, serverCall{system, request.Params}); w.answer != nil {
+			return w.answer(ctx), nil
+		}
 	}
 	document, err := value.Parse(encode(object{"jsonrpc": "2.0", "id": request.ID, "result": result}))
 	return &serverAnswer{document}, err
@@ -273,6 +276,7 @@ func (w *world) post(c client, method string, params object) (o outcome) {
 	maps.Copy(all, params)
 	reply, err := w.Post(w.t.Context(), gateway.Request{
 		Token: string(encode(c.user)), System: c.system, Query: c.query, Headers: headers, Body: encode(object{"jsonrpc": "2.0", "id": 1, "method": method, "params": all}),
+		Send: func(mcp.Message) {},
 	})
 	switch {
 	case err != nil:

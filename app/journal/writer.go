@@ -20,6 +20,8 @@ import (
 const (
 	// queueBytes is small enough that a full queue is stored within about a second.
 	queueBytes = 4 << 20
+	// mostOfOne is all that one event counts for, so that one large result does not shut out everyone's calls while it is stored.
+	mostOfOne = queueBytes / 4
 	// linger lets a batch grow, since much of a commit's cost is fixed.
 	linger     = 250 * time.Millisecond
 	retryAfter = 500 * time.Millisecond
@@ -61,7 +63,7 @@ func (w *Writer) Start() (stop func(context.Context) error) {
 func (w *Writer) Note(event journal.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.queue, w.size, w.noted = append(w.queue, event), w.size+event.Size(), w.noted+1
+	w.queue, w.size, w.noted = append(w.queue, event), w.size+min(event.Size(), mostOfOne), w.noted+1
 	if len(w.queue) == 1 {
 		select {
 		case w.wake <- struct{}{}:

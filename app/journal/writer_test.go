@@ -67,3 +67,16 @@ func TestAFullQueueRefusesCallsAndLosesNone(t *testing.T) {
 		fx.Equal(t, "spans", stored.spans, map[string]int{"main": admitted + 1})
 	})
 }
+
+func TestOneLargeCallLeavesRoomForOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &writer.Writer{} // not started, so nothing is stored
+		large := journal.Event{Call: &journal.Call{Output: make([]byte, 16<<20)}}
+		var room []bool
+		for range 4 {
+			w.Note(large)
+			room = append(room, w.Room(t.Context()) == nil)
+		}
+		fx.Equal(t, "room after each", room, []bool{true, true, true, false})
+	})
+}
