@@ -21,7 +21,7 @@ func TestVerificationNamesTheFirstDamagedRow(t *testing.T) {
 	}
 	fill("untouched")
 	writer := d.auditField("project=untouched&seq=1", "writer", keyHeader("auditor")...)
-	const copyOfRow5 = "INSERT INTO audit SELECT project, writer, %d, at, principal, key_name, 'framed', action, target, outcome, hash FROM audit WHERE $ AND seq = 5"
+	const copyOfRow5 = "INSERT INTO audit SELECT project, writer, %d, at, principal, key_name, 'framed', action, target, outcome, hash, detail FROM audit WHERE $ AND seq = 5"
 	for project, c := range map[string]struct {
 		damage  string
 		seq     int
