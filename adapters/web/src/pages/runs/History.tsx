@@ -28,7 +28,7 @@ export function Events({ events }: { events: RunEvent[] }): ReactNode {
           </div>
           <div className="muted">
             <LongText limit={300}>
-              {[event.detail, event.error?.message, !isEmpty(event.payload) && oneLine(event.payload), event.by && `by ${event.by.subject ?? event.by.key_name ?? event.by.principal}`].filter(Boolean).join(' · ')}
+              {[event.detail, event.error?.message, !isEmpty(event.payload) && oneLine(event.payload), event.omitted && 'Its payload is too large to show with the others', event.by && `by ${event.by.subject ?? event.by.key_name ?? event.by.principal}`].filter(Boolean).join(' · ')}
             </LongText>
           </div>
         </li>
