@@ -46,6 +46,7 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 	if d.Forwarder != nil {
 		derived = append(derived, d.Forwarder)
 	}
+	export := query.ExportSignals{Traces: d.Store, Records: d.Store}
 	return httpapi.New(httpapi.API{
 		Version: version(), Backend: d.Settings.storage.backend, DefaultProject: d.Settings.Project, Trust: d.Settings.trust,
 		Keyring: d.Current.keyring, Redactor: d.Settings.redactor, Budget: d.Budget, Meter: d.Meter, Log: d.Log,
@@ -60,10 +61,10 @@ func newHTTPServer(d daemon) (*httpapi.Server, error) {
 		ReadSeries:    query.ReadSeries{Records: d.Store},
 		EraseSubject: privacy.EraseSubject{
 			Runs: d.Runs.Store, Cases: evaluation.EraseCases{Library: d.Quality.Library}, Ledger: d.Store, Finder: d.Store, Remover: d.Store, Catalog: d.Store,
-			Derived: derived, Redactor: d.Settings.redactor, Now: time.Now,
+			Export: export.Run, Derived: derived, Redactor: d.Settings.redactor, Now: time.Now,
 		},
 		DeleteTrace:   privacy.DeleteTrace{Remover: d.Store, Catalog: d.Store, Derived: derived},
-		ExportSignals: query.ExportSignals{Traces: d.Store, Records: d.Store},
+		ExportSignals: export,
 		RecordAccess:  d.RecordAccess,
 		VerifyAudit:   access.VerifyAudit{Store: d.AuditLog},
 

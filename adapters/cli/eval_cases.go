@@ -104,6 +104,9 @@ func (c *evalCommand) record(ctx context.Context, e wire.Experiment, result wire
 	if err := c.Daemon.exchange(ctx, http.MethodPost, "/v1/api/experiments/"+e.ID+"/results", nil, request, &stored); err != nil || len(stored.Items) == 0 {
 		return none, err
 	}
+	if stored.Items[0].Erased && sent != nil {
+		fmt.Fprintf(os.Stderr, "A case was erased while it ran, and the trace %s may repeat its text: delete that too.\n", *result.TraceID)
+	}
 	return stored.Items[0], nil
 }
 

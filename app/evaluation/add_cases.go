@@ -2,6 +2,7 @@ package evaluation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/mcpd/mcpd/domain/document"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
+
+var errEmptied = errors.New("an erasure has emptied the case with this id, so it cannot be filled again; leave it out, or delete it first")
 
 // AddCases redacts cases and stores all of them, or none. Each replaces the one with its id.
 type AddCases struct{ Library }
@@ -35,7 +38,12 @@ func (uc AddCases) Run(ctx context.Context, project tenancy.Project, datasetID s
 		return nil, 0, err
 	}
 	for _, old := range existing {
-		items[named[old.ID]] = items[named[old.ID]].Replacing(old)
+		i := named[old.ID]
+		// An editor left open, or an older file, would bring the text back with no link by which to erase it.
+		if old.IsErased() && !items[i].IsErased() {
+			return nil, 0, at(drafts[i].Place, errEmptied)
+		}
+		items[i] = items[i].Replacing(old)
 	}
 	return items, len(existing), putOrEmpty(ctx, uc.Items, project, items)
 }

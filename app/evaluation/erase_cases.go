@@ -59,10 +59,12 @@ func (uc EraseCases) FindCases(ctx context.Context, project tenancy.Project, tra
 	}
 	stored, err := uc.listed(ctx, project, slices.Collect(maps.Keys(replays)))
 	for _, t := range stored {
-		if t.Correlation[signal.UserID] == "" {
-			found.Replays = append(found.Replays, t.ID)
+		if t.Correlation[signal.UserID] != "" {
+			delete(replays, t.ID)
 		}
 	}
+	// One that is not stored counts too: it may yet arrive, or have left a case behind.
+	found.Replays = slices.Sorted(maps.Keys(replays))
 	return found, err
 }
 

@@ -79,6 +79,9 @@ func (f Follower) step(ctx context.Context, project tenancy.Project, j job, p do
 	}
 	failure := cmp.Or(j.visit(page.Items), ctx.Err())
 	if p.Failures++; failure == nil || p.Failures >= mostFailures {
+		if failure != nil {
+			f.Log.Warn("some traces were passed over, after too many failures", zap.String("project", project.Name()), zap.String("job", j.id), zap.Int("traces", len(page.Items)))
+		}
 		if p.After, p.Failures = page.Next, 0; page.Next == nil {
 			p.From = p.To
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/mcpd/mcpd/adapters/memory"
 	"github.com/mcpd/mcpd/adapters/shelf"
@@ -32,12 +33,13 @@ type world struct {
 	asked   atomic.Int64
 	away    bool
 	onAsk   func()
+	log     *zap.Logger
 }
 
 func newWorld(t *testing.T) *world {
 	redactor, err := redaction.New(redaction.Config{})
 	fx.NoError(t, err)
-	w := &world{t: t, store: &memory.Store{}, onAsk: func() {}}
+	w := &world{t: t, store: &memory.Store{}, onAsk: func() {}, log: zap.NewNop()}
 	w.Library = Library{
 		Rules: shelf.Of[scoring.Rule]{Store: w.store}, Progress: shelf.Of[document.Progress]{Store: w.store}, Traces: w.store, Redactor: redactor,
 		Now: func() time.Time { return fx.At(w.elapsed) }, NewID: func() string { return "id" },
@@ -62,7 +64,7 @@ func (w *world) arrive(from, to int, options ...fx.Option) {
 }
 
 func (w *world) follower(replica string) Follower {
-	return Follower{Library: w.Library, Quiet: time.Minute, Replica: replica, Log: zap.NewNop()}
+	return Follower{Library: w.Library, Quiet: time.Minute, Replica: replica, Log: w.log}
 }
 
 func (w *world) saveRule(sampleRate float64, saved, scorer string) {
@@ -145,12 +147,15 @@ func TestTracesWaitForAJudgeThatIsAwayButNotForEver(t *testing.T) {
 	w.applyAfter(time.Minute)
 	w.want(1, 3)
 
+	core, logged := observer.New(zap.WarnLevel)
+	w.log = zap.New(core)
 	w.arrive(2, 2)
 	w.away = true
 	for range mostFailures {
 		w.applyAfter(2 * time.Minute)
 	}
 	w.want(1, 3+mostFailures)
+	fx.Equal(t, "warnings", logged.FilterMessageSnippet("passed over").Len(), 1)
 }
 
 func TestTheModelWritesOnlyTheNotesThatNoClientSent(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -25,6 +26,8 @@ type EraseSubject struct {
 	Ledger   ports.Ledger     // needed only with Runs or Cases
 	Redactor *redaction.Redactor
 	Now      func() time.Time
+	// Export yields some traces with all that hangs on them. It is needed only with Cases.
+	Export func(context.Context, tenancy.Project, filter.Traces) iter.Seq2[signal.Signal, error]
 }
 
 // Run erases. It is safe to repeat, and a repeat completes one that was interrupted.
@@ -56,17 +59,28 @@ func (uc EraseSubject) Count(ctx context.Context, project tenancy.Project, userI
 		report.Runs, err = uc.findRuns(ctx, project, userID)
 	}
 	if err == nil {
-		report.Finding, err = uc.Finder.FindSubject(ctx, project, uc.Redactor.Identifiers(userID))
+		report.Finding, report.Cases, err = uc.findTraces(ctx, project, userID)
 	}
-	if err == nil && uc.Cases != nil {
-		report.Cases, err = uc.Cases.FindCases(ctx, project, report.TraceIDs)
+	if err == nil {
+		err = uc.countReplays(ctx, project, userID, &report)
 	}
 	return report, err
 }
 
 // Signals yields exactly what Run would remove.
 func (uc EraseSubject) Signals(ctx context.Context, project tenancy.Project, userID string) iter.Seq2[signal.Signal, error] {
-	return uc.Finder.SubjectSignals(ctx, project, uc.Redactor.Identifiers(userID))
+	return func(yield func(signal.Signal, error) bool) {
+		for s, err := range uc.Finder.SubjectSignals(ctx, project, uc.Redactor.Identifiers(userID)) {
+			if !yield(s, err) || err != nil {
+				return
+			}
+		}
+		if _, cases, err := uc.findTraces(ctx, project, userID); err != nil {
+			yield(nil, err)
+		} else {
+			uc.replayed(ctx, project, userID, cases.Replays)(yield)
+		}
+	}
 }
 
 func (uc EraseSubject) survey(ctx context.Context, project tenancy.Project, userID string) (report erasure.Report, err error) {

@@ -61,8 +61,9 @@ func (uc *FindThemes) Run(ctx context.Context, project tenancy.Project, aspect s
 		}
 	}
 	uc.kept.Delete(subject{project.Name(), aspect})
-	g, err := uc.group(ctx, project, aspect)
-	if err == nil && notes >= worthKeeping {
+	g, err := uc.group(ctx, project, aspect, latest)
+	// Only of notes that were counted can a later count tell that one has gone.
+	if err == nil && notes >= worthKeeping && (int64(len(g.Notes)) == notes || notes > theme.MostNotes) {
 		uc.kept.Store(subject{project.Name(), aspect}, &kept{g, notes, latest, uc.Now()})
 	}
 	return g, err
@@ -81,12 +82,12 @@ func (uc *FindThemes) One(ctx context.Context, project tenancy.Project, id strin
 	return nil, g, cmp.Or(err, document.Missing(theme.Kind))
 }
 
-func (uc *FindThemes) group(ctx context.Context, project tenancy.Project, aspect string) (none theme.Grouping, _ error) {
+func (uc *FindThemes) group(ctx context.Context, project tenancy.Project, aspect string, receivedBy time.Time) (none theme.Grouping, _ error) {
 	var notes []*theme.Note
 	for paging := (filter.Paging{Limit: pageSize}); len(notes) < theme.MostNotes; {
 		page, err := uc.Records.ListRecords(ctx, project, filter.Records{Kind: signal.KindNote, Label: aspect}, paging)
 		if err == nil {
-			notes, err = uc.withTraces(ctx, project, notes, page.Items)
+			notes, err = uc.withTraces(ctx, project, notes, slices.DeleteFunc(page.Items, func(r signal.Record) bool { return r.Base().ReceivedAt.After(receivedBy) }))
 		}
 		if err != nil {
 			return none, err

@@ -36,10 +36,6 @@ func (c Cases) note(removed bool) []string {
 	if removed {
 		verb = "Emptied, not deleted:"
 	}
-	sentences := []string{fmt.Sprintf("%s %s and %s. A case that was captured into another project's dataset is neither touched nor counted.",
+	return []string{fmt.Sprintf("%s %s and %s. A case that was captured into another project's dataset is neither touched nor counted.",
 		verb, plural(int64(len(c.Items)), "dataset case"), plural(int64(len(c.Results)), "experiment result"))}
-	if n := len(c.Replays); n > 0 {
-		sentences = append(sentences, fmt.Sprintf("Besides what is counted, it would remove %s that experiments made of those cases.", plural(int64(n), "trace")))
-	}
-	return sentences
 }

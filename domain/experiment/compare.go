@@ -72,16 +72,24 @@ func Compare(baseline, candidate []Result) Comparison {
 		c.Pairs = append(c.Pairs, pairOf(id, r, nil))
 	}
 	slices.SortFunc(c.Pairs, func(a, b Pair) int { return a.Position().Compare(b.Position()) })
+	var paired []Pair
+	scored := map[string][]Pair{} // by the name of a score, which may be one case's alone
 	for _, pair := range c.Pairs {
-		c.Counts[pair.Change]++
+		if c.Counts[pair.Change]++; pair.Change == Unpaired {
+			continue
+		}
+		paired = append(paired, pair)
+		for _, score := range pair.Candidate.Scores {
+			scored[score.Name] = append(scored[score.Name], pair)
+		}
 	}
 	for _, score := range c.Candidate.Scores {
-		if d := c.difference(score.Name, 1, func(r *Result) *float64 { return r.score(score.Name) }); d != nil {
+		if d := difference(scored[score.Name], score.Name, 1, func(r *Result) *float64 { return r.score(score.Name) }); d != nil {
 			c.Scores = append(c.Scores, *d)
 		}
 	}
-	c.Cost = c.difference("cost_usd", -1, func(r *Result) *float64 { return r.CostUSD })
-	c.Duration = c.difference("duration_ms", -1, func(r *Result) *float64 { return r.DurationMS })
+	c.Cost = difference(paired, "cost_usd", -1, func(r *Result) *float64 { return r.CostUSD })
+	c.Duration = difference(paired, "duration_ms", -1, func(r *Result) *float64 { return r.DurationMS })
 	return c
 }
 
@@ -111,13 +119,10 @@ func pairOf(itemID string, baseline, candidate *Result) Pair {
 }
 
 // difference takes the sign of a change for the better. It is nil if no case has the quantity on both sides.
-func (c Comparison) difference(name string, better float64, quantity func(*Result) *float64) *Difference {
+func difference(pairs []Pair, name string, better float64, quantity func(*Result) *float64) *Difference {
 	d := Difference{Name: name}
 	var steps []float64
-	for _, pair := range c.Pairs {
-		if pair.Change == Unpaired {
-			continue
-		}
+	for _, pair := range pairs {
 		before, after := quantity(pair.Baseline), quantity(pair.Candidate)
 		if before == nil || after == nil {
 			continue

@@ -50,3 +50,15 @@ func TestCasesComeWorstFirst(t *testing.T) {
 		t.Errorf("one pair: %+v", one)
 	}
 }
+
+func TestEachCaseMayHaveAScoreOfItsOwn(t *testing.T) {
+	const cases = 50_000
+	baseline, candidate := results(make([]float64, cases)...), results(slices.Repeat([]float64{1}, cases)...)
+	for i := range cases {
+		baseline[i].Scores[0].Name, candidate[i].Scores[0].Name = fmt.Sprint("check ", i), fmt.Sprint("check ", i)
+	}
+	c := Compare(baseline, candidate)
+	if last := c.Scores[len(c.Scores)-1]; len(c.Scores) != cases || last.Name != "check 49999" || last.Pairs != 1 || last.Mean != 1 {
+		t.Errorf("%d scores, the last %+v", len(c.Scores), last)
+	}
+}

@@ -1,12 +1,11 @@
 package experiment
 
-import "slices"
-
 // Summary adds results up.
 type Summary struct {
 	Results, Errors int64
 	Scores          []ScoreSummary // in the order in which they first appear
 	Cost, Duration  Total          // dollars and milliseconds
+	places          map[string]int // in Scores, by name
 }
 
 // ScoreSummary adds up the scores of one name.
@@ -49,12 +48,16 @@ func (s *Summary) Add(r Result) {
 	if s.Results++; r.Error != "" {
 		s.Errors++
 	}
+	if s.places == nil {
+		s.places = map[string]int{}
+	}
 	s.Cost.add(r.CostUSD)
 	s.Duration.add(r.DurationMS)
 	for _, score := range r.Scores {
-		at := slices.IndexFunc(s.Scores, func(known ScoreSummary) bool { return known.Name == score.Name })
-		if at < 0 {
+		at, known := s.places[score.Name]
+		if !known {
 			at, s.Scores = len(s.Scores), append(s.Scores, ScoreSummary{Name: score.Name})
+			s.places[score.Name] = at
 		}
 		if s.Scores[at].add(score.Value); score.Value == nil {
 			s.Scores[at].Errors++

@@ -81,6 +81,16 @@ func TestEvalScoresTheTraceThatTheCommandSends(t *testing.T) {
 	wantValues(t, d.list("/experiments")[0], object{"summary.cost_usd": 0.25})
 }
 
+func TestEvalNamesTheTraceOfACaseThatWasErasedWhileItRan(t *testing.T) {
+	t.Parallel()
+	d := start(t)
+	d.ingest(object{"spans": []object{exchange(1, "q", "a", object{"user_id": "ann"})}})
+	d.made("/datasets/"+d.madeID("/datasets", object{"name": "regressions"})+"/capture", object{"trace_id": traceID(1)})
+	sent := asJSONText(span(0, 1, object{"signal": "span", "trace_id": "'$MCPD_TRACE_ID'"}))
+	got := d.eval(agent(t, `*) `+binary+` erase ann && echo '`+sent+`' | `+binary+` import -;;`))
+	got.wantExit(t, 0, "the trace "+columnOf(d.list("/traces"), "trace_id")[0]+" may repeat its text")
+}
+
 func TestCasesAreRedactedStoredWholeAndExported(t *testing.T) {
 	t.Parallel()
 	d := start(t)

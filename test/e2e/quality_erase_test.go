@@ -83,6 +83,10 @@ func TestErasureEmptiesCasesResultsAndThemes(t *testing.T) {
 		late := object{"item_id": valueAt(items, "items.0.id"), "output": annsWord}
 		wantValues(t, d.made("/experiments/"+p.experiment+"/results", object{"items": []object{late}}), object{"items.0.erased": true})
 		d.made("/datasets/"+p.dataset+"/items", object{"input": annsWord, "source_trace_id": traceID(1)})
+		hers := fmt.Sprint(late["item_id"])
+		d.call("PUT", "/v1/api/datasets/"+p.dataset+"/items/"+hers, object{"input": annsWord}).wantFault(400, "an erasure has emptied")
+		d.call("POST", "/v1/api/datasets/"+p.dataset+"/items", "id,input\n"+hers+","+annsWord).wantFault(400, "row 2: an erasure has emptied")
+		d.made("/datasets/"+p.dataset+"/items", d.call("GET", "/v1/api/datasets/"+p.dataset+"/export", nil).body)
 		fx.Equal(t, "her word came back", strings.Contains(p.shown(d), annsWord), false)
 		wantValues(t, d.eraseSubject("ann"), object{"dataset_items_erased": 0, "datasets": []string{}})
 
@@ -91,6 +95,31 @@ func TestErasureEmptiesCasesResultsAndThemes(t *testing.T) {
 			d.call("POST", "/v1/api/scrub", nil).want(200)
 			fx.Equal(t, "her word is in a file", bytes.Contains(append(d.signalBytes(), d.written()...), []byte(annsWord)), false)
 		}
+	})
+}
+
+func TestErasureFollowsReplaysAndAnAccessRequestShowsThem(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, flags ...string) {
+		d := startErasing(t, t.TempDir(), flags...)
+		d.ingest(object{"spans": []object{
+			exchange(1, annsWord, "", object{"user_id": "ann"}), exchange(2, annsWord, "", nil), exchange(3, annsWord, "", nil), exchange(4, "q", "", object{"user_id": "bob"}),
+		}, "aspect_notes": []object{note(3, "goal", annsWord)}})
+		id := d.madeID("/datasets", object{"name": "regressions"})
+		for n := 1; n <= 3; n++ { // each trace is captured, and the next replays it
+			item := d.madeID("/datasets/"+id+"/capture", object{"trace_id": traceID(n)})
+			d.made("/experiments/"+d.madeID("/experiments", object{"dataset_id": id})+"/results", object{"items": []object{
+				{"item_id": item, "output": annsWord, "trace_id": traceID(n + 1)},
+			}})
+		}
+		d.call("DELETE", "/v1/api/traces/"+traceID(2), nil).want(200)
+
+		counts := object{"traces": 2, "spans": 2, "aspect_notes_erased": 1, "dataset_items_erased": 3}
+		wantValues(t, d.get("/subjects/ann?counts_only=true"), counts)
+		shown := strings.Join(columnOf(d.streamedLines(subjectRoute("ann")), "signal"), " ")
+		fx.Equal(t, "spans and cases in "+shown, []int{strings.Count(shown, "span"), strings.Count(shown, "dataset_item")}, []int{2, 3})
+		wantValues(t, d.eraseSubject("ann"), counts)
+		fx.Equal(t, "her word is left", bytes.Contains(d.call("GET", "/v1/api/export/all", nil).want(200).body, []byte(annsWord)), false)
+		fx.Equal(t, "the traces left", columnOf(d.list("/traces"), "trace_id"), []string{traceID(4)})
 	})
 }
 
