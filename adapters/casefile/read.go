@@ -3,6 +3,7 @@ package casefile
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,6 +21,9 @@ var (
 	inputNames    = []string{"input", "inputs", "question", "prompt", "query"}
 	expectedNames = []string{"expected", "expected_output", "expected_answer", "reference", "ideal", "ground_truth", "answer", "output", "outputs"}
 )
+
+// jsonStart passes over a title such as "[Draft] Cases".
+var jsonStart = regexp.MustCompile(`^(\{|\[\s*([^\s\pL\d]|$))`)
 
 var errTooMany = fault.New(fault.TooLarge, "there are over %d cases; send them in parts", dataset.MostItemsAtOnce)
 
@@ -40,7 +44,7 @@ func Read(file []byte) (drafts []dataset.Draft, _ error) {
 			return nil, invalid("line %d is not UTF-8; save the file as UTF-8, which spreadsheets call CSV UTF-8", number)
 		}
 	}
-	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
+	if start := bytes.TrimSpace(text); jsonStart.Match(start) {
 		drafts, err = readJSON(text)
 	} else if len(start) > 0 {
 		drafts, err = readCSV(text)

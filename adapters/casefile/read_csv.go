@@ -26,6 +26,7 @@ type table struct {
 	delimiter rune
 	padded    bool // a space follows each delimiter
 	skipped   int  // the lines above the header
+	rival     int  // the row above the header that could be one too, or 0
 	header    []string
 	layout
 }
@@ -50,6 +51,10 @@ func findTable(text []byte) (best table, start int, found bool) {
 			t.layout = layoutOf(names)
 			named := len(slices.DeleteFunc([]int{t.id, t.input, t.expected, t.metadata, t.source}, func(at int) bool { return at < 0 }))
 			if t.input >= 0 && named > most {
+				// A lone word is a title. Two cells may be the header, and this line one of its cases.
+				if t.rival = best.rival; best.skipped < skipped && len(slices.DeleteFunc(slices.Clone(best.header), func(cell string) bool { return cell == "" })) > 1 {
+					t.rival = best.skipped + 1
+				}
 				best, start, most = t, offset, named
 			}
 		}
@@ -66,6 +71,9 @@ func readCSV(text []byte) (drafts []dataset.Draft, _ error) {
 		return nil, invalid("line 1: JSON Lines can have no title, comment or fence; remove what stands above line %d", bytes.Count(above, []byte("\n"))+2)
 	} else if !found {
 		return nil, invalid("row 1: no header names a column %s; the file must be CSV with such a header, JSON Lines, or a JSON list", strings.Join(inputNames, ", or "))
+	}
+	if t.rival > 0 {
+		return nil, invalid("row %d: it could be the header, and so could row %d; remove it if it is a title, or else add a column named id", t.rival, t.skipped+1)
 	}
 	if len(t.header) > mostColumns {
 		return nil, invalid("row %d: there are over %d columns", t.skipped+1, mostColumns)

@@ -24,6 +24,8 @@ func readJSON(text []byte) (drafts []dataset.Draft, _ error) {
 		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
 		if start == len(text) {
 			return drafts, nil
+		} else if text[start] == ',' {
+			return nil, invalid("line %d: JSON Lines has no commas between cases; remove them, or put the whole list in [ and ]", line)
 		}
 		raw, err := decoder.ReadValue()
 		if err != nil {

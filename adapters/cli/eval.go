@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,14 +28,15 @@ type evalCommand struct {
 	Dataset  string        `required:"" env:"-" placeholder:"NAME" help:"The dataset's name or id."`
 	Scorer   []string      `required:"" env:"-" sep:"none" placeholder:"SCORER" help:"NAME, NAME:PARAMETER=VALUE,… or a JSON object; repeat the flag for more."`
 	Name     string        `env:"-" placeholder:"NAME" help:"The experiment's name (default: the time)."`
-	Baseline string        `env:"-" placeholder:"NAME" help:"The name or id of the experiment to compare with (default: the dataset's newest that passed)."`
+	Baseline string        `env:"-" placeholder:"NAME" help:"The name or id of the experiment to compare with (default: the dataset's newest that passed with these scorers)."`
 	FailOn   string        `env:"-" enum:"case,mean,significant,never" default:"case" placeholder:"WHAT" help:"What a regression is: case (any got worse), mean (a score's fell), significant (its 95% interval is below 0) or never (default: ${default})."`
 	MinScore float64       `env:"-" placeholder:"SHARE" help:"Also fail if a score's mean is below this."`
 	Jobs     int           `env:"-" default:"4" placeholder:"N" help:"How many cases run at once (default: ${default})."`
 	Timeout  time.Duration `env:"-" default:"2m" placeholder:"TIME" help:"How long one case may take (default: ${default})."`
 	Command  []string      `arg:"" help:"After --, the command to run. It reads a case's input on standard input, and writes its answer to standard output."`
 
-	scorers scoring.Choices
+	scorers    scoring.Choices
+	scoreNames []string
 }
 
 func (c *evalCommand) Validate(command *kong.Context) error {
@@ -42,9 +44,11 @@ func (c *evalCommand) Validate(command *kong.Context) error {
 		return errors.New("--jobs must be 1 or more, --timeout above 0, and --min-score from 0 to 1")
 	}
 	c.scorers = wire.Each(c.Scorer, scorerChoice)
-	if _, err := c.scorers.Parse(); err != nil {
+	parsed, err := c.scorers.Parse()
+	if err != nil {
 		return fmt.Errorf("--scorer: %w", err)
 	}
+	c.scoreNames = wire.Each(parsed, func(s scoring.Scorer) string { return s.Name })
 	return c.Daemon.check(command)
 }
 
@@ -137,16 +141,25 @@ func (c *evalCommand) readCases(ctx context.Context) (cases []wire.DatasetItem, 
 	return cases, d.ID, err
 }
 
-// findBaseline returns nil if none was asked for and none has passed.
+// findBaseline returns nil if none was asked for and none with a score of this run has passed.
+// It prefers one with all of them, so that runs with other scorers do not open each other's gates.
 func (c *evalCommand) findBaseline(ctx context.Context, datasetID string) (*wire.Experiment, error) {
+	var partial *wire.Experiment
 	found, err := first(ctx, &c.Daemon, "/v1/api/experiments", url.Values{"dataset_id": {datasetID}, "limit": {"5"}}, func(e wire.Experiment) bool {
 		if c.Baseline != "" {
 			return e.Name == c.Baseline || e.ID == c.Baseline
 		}
-		return e.Verdict != nil && *e.Verdict == experiment.Passed
+		if e.Verdict == nil || *e.Verdict != experiment.Passed {
+			return false
+		}
+		shared := slices.DeleteFunc(slices.Clone(e.Summary.Scores), func(s wire.ScoreSummary) bool { return !slices.Contains(c.scoreNames, s.Name) })
+		if partial == nil && len(shared) > 0 {
+			partial = &e
+		}
+		return len(shared) == len(c.scoreNames)
 	})
 	if found == nil && err == nil && c.Baseline != "" {
 		err = fmt.Errorf("--baseline: the dataset has no experiment %q", c.Baseline)
 	}
-	return found, err
+	return cmp.Or(found, partial), err
 }

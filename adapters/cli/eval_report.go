@@ -52,7 +52,7 @@ func (r evalReport) String() string {
 	say("Experiment %q (%s): %s.", r.experiment.Name, r.experiment.ID, counted(r.experiment.Summary.Results, "case"))
 	c := r.comparison
 	if r.baseline == nil {
-		say("No experiment of this dataset has passed yet, so there is no baseline.\n\nscore\tmean")
+		say("No experiment of this dataset has passed with these scorers yet, so there is no baseline.\n\nscore\tmean")
 	} else {
 		say("Against %q (%s): %d better, %d worse, %d the same, %d in only one of the two.", r.baseline.Name, r.baseline.ID, c.Better, c.Worse, c.Same, c.Unpaired)
 		say("\nscore\tmean\tbaseline\tdifference\t95%% interval\tbetter\tworse")
@@ -60,6 +60,8 @@ func (r evalReport) String() string {
 	for _, score := range r.experiment.Summary.Scores {
 		if at := slices.IndexFunc(c.Scores, func(d wire.Difference) bool { return d.Name == score.Name }); at >= 0 {
 			say("%s", differenceRow(c.Scores[at], 3))
+		} else if r.baseline != nil {
+			say("%s\t%s\tnone\t\t\t\t", score.Name, shownScore(score.Mean))
 		} else {
 			say("%s\t%s", score.Name, shownScore(score.Mean))
 		}

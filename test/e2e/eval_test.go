@@ -72,6 +72,18 @@ func TestWhatFailsAnEval(t *testing.T) {
 	d.eval([]string{"--", "./no-such-agent"}).wantExit(t, 1, "no-such-agent")
 }
 
+func TestARunWithOtherScorersIsNoBaseline(t *testing.T) {
+	t.Parallel()
+	d := start(t)
+	d.made("/datasets/"+d.madeID("/datasets", object{"name": "regressions"})+"/items", "input,expected\nq,yes\n")
+	exact, wordy := agent(t, `*) echo yes;;`), agent(t, `*) echo yes indeed;;`)
+	d.eval(exact, "--name=strict", "--scorer=exact_match").wantExit(t, 0)
+	d.eval(exact, "--name=loose").wantExit(t, 0, `Against "strict"`)
+	d.client("eval", append([]string{"--dataset=regressions", "--scorer=no_error"}, exact...)...).wantExit(t, 0, "no baseline")
+	d.eval(wordy, "--scorer=exact_match").wantExit(t, 1, `Against "strict"`, "1 case got worse")
+	d.eval(wordy, "--scorer=token_f1").wantExit(t, 0, `Against "loose"`)
+}
+
 func TestEvalScoresTheTraceThatTheCommandSends(t *testing.T) {
 	t.Parallel()
 	d := start(t)
