@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mcpd/mcpd/adapters/internalclient"
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/domain/identity"
 )
@@ -100,7 +102,7 @@ func (c *offboardCommand) Run(ctx context.Context, command *kong.Context) error 
 	}
 	// Tokens are refused first, so that the user cannot connect again in between. One failure does not hold up the other half.
 	gatewayErr := tell(gatewayRole, g.GatewayURL, "/internal/v1/offboard", map[string]any{"sub": c.Sub, "erase": c.Erase})
-	if err := cmp.Or(gatewayErr, tell(brokerRole, g.BrokerURL, "/broker/v1/offboard", map[string]any{"sub": c.Sub})); err != nil {
+	if err := errors.Join(gatewayErr, tell(brokerRole, g.BrokerURL, "/broker/v1/offboard", map[string]any{"sub": c.Sub})); err != nil {
 		return fmt.Errorf("the offboarding is not complete, and can be repeated: %w", err)
 	}
 	return nil
@@ -112,7 +114,7 @@ func offboardingClient(dir keyfiles.Dir, g GatewayFlags, role, address string) (
 	if err != nil {
 		return nil, "", explainWrongFolder(err)
 	}
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: config}}
+	client := &http.Client{Transport: internalclient.Transport(func() (*tls.Config, error) { return config, nil })}
 	if address != "" {
 		origin, err = serviceOrigin(role+"_url", address, false)
 		return client, origin, err

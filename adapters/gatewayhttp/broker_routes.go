@@ -83,8 +83,8 @@ func (a brokerAPI) startOAuth(r *request) (any, error) {
 	return fiber.Map{"authorize_url": url}, err
 }
 
-func (a brokerAPI) completeOAuth(r *request, body struct{ Code, State string }) (any, error) {
-	return as(connectionView)(a.CompleteOAuth(r.ctx, r.user.Sub, r.param("system"), body.Code, body.State))
+func (a brokerAPI) completeOAuth(r *request, body broker.Callback) (any, error) {
+	return as(connectionView)(a.CompleteOAuth(r.ctx, r.user.Sub, r.param("system"), body))
 }
 
 func (a brokerAPI) isEnrolled(r *request) (any, error) {

@@ -50,7 +50,11 @@ func (r *Routes) finishConnection(ctx context.Context, c *fiber.Ctx) error {
 	if code == "" {
 		return refusal.New(login.ConnectionFailed, "%s sent no code", system)
 	}
-	body, err := json.Marshal(map[string]string{"code": code, "state": state})
+	body, err := json.Marshal(struct {
+		Code  string `json:"code"`
+		State string `json:"state"`
+		Iss   string `json:"iss,omitempty"`
+	}{code, state, c.Query("iss")})
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,11 @@ func TestTheCookieIsOpaqueAndTheSharedStateSealed(t *testing.T) {
 func TestACallbackIsRefused(t *testing.T) {
 	for name, spoil := range map[string]func(b browser, callback string) reply{
 		"in another browser": func(b browser, callback string) reply { return b.newBrowser().get(callback) },
+		"in a browser with a login of its own": func(b browser, callback string) reply {
+			other := b.newBrowser()
+			other.visitProvider("ben", "")
+			return other.get(callback)
+		},
 		"with a changed state": func(b browser, callback string) reply {
 			return b.get(strings.Replace(callback, "state=A", "state=AAAAA", 1))
 		},

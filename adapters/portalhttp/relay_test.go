@@ -77,7 +77,7 @@ func TestARefusedExchangeEndsAnOldSessionAndExplainsItselfToANewOne(t *testing.T
 }
 
 func TestASystemsCallbackCountsOnceAndForTheUserWhoLeft(t *testing.T) {
-	const callback, failed = "/portal/oauth/callback?state=s1&code=c1", "/portal/problem?code=connection_failed"
+	const callback, failed = "/portal/oauth/callback?state=s1&code=c1&iss=https%3A%2F%2Fjira.test", "/portal/problem?code=connection_failed"
 	w := newWorld(t)
 	uma := w.signIn("uma")
 	w.expect(uma.get(callback), 302, failed)
@@ -89,7 +89,7 @@ func TestASystemsCallbackCountsOnceAndForTheUserWhoLeft(t *testing.T) {
 	if len(w.relayed) != 2 {
 		t.Fatalf("the broker was asked %d times", len(w.relayed))
 	}
-	if body, _ := io.ReadAll(w.relayed[1].Body); w.relayed[1].URL.Path != "/broker/v1/me/connections/jira/oauth/complete" || string(body) != `{"code":"c1","state":"s1"}` {
+	if body, _ := io.ReadAll(w.relayed[1].Body); w.relayed[1].URL.Path != "/broker/v1/me/connections/jira/oauth/complete" || string(body) != `{"code":"c1","state":"s1","iss":"https://jira.test"}` {
 		t.Errorf("%s %s", w.relayed[1].URL, body)
 	}
 }

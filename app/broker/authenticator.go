@@ -2,14 +2,19 @@ package broker
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/confirmation"
 	"github.com/mcpd/mcpd/domain/identity"
 	"github.com/mcpd/mcpd/domain/refusal"
+	"github.com/mcpd/mcpd/ports"
 )
 
-var errEnrolled = refusal.New(refusal.Conflict, "an Authenticator is enrolled already; remove it first")
+var (
+	errEnrolled = refusal.New(refusal.Conflict, "an Authenticator is enrolled already; remove it first")
+	errSeedLost = refusal.New(refusal.AuthenticatorRequired, "the user's Authenticator can no longer be read; they must remove it and enrol again")
+)
 
 func seedPurpose(sub string) string { return "authenticator\n" + identity.Key(sub) }
 
@@ -28,8 +33,17 @@ func (b *Broker) updateAuthenticator(ctx context.Context, sub string, change fun
 	})
 }
 
-func (b *Broker) verify(ctx context.Context, sub string, a *confirmation.Authenticator, code string) error {
+// seedOf tells a key that is gone from an outage, since waiting would not help.
+func (b *Broker) seedOf(ctx context.Context, sub string, a *confirmation.Authenticator) ([]byte, error) {
 	seed, err := b.Cipher.Open(ctx, a.Seed, seedPurpose(sub))
+	if errors.Is(err, ports.ErrUnreadable) {
+		return nil, errSeedLost
+	}
+	return seed, err
+}
+
+func (b *Broker) verify(ctx context.Context, sub string, a *confirmation.Authenticator, code string) error {
+	seed, err := b.seedOf(ctx, sub, a)
 	if err != nil {
 		return err
 	}
@@ -92,10 +106,13 @@ func (b *Broker) RemoveAuthenticator(ctx context.Context, sub string) error {
 func (b *Broker) VerifyCode(ctx context.Context, sub, code string) error {
 	if code == "" {
 		a, err := b.Store.Authenticator(ctx, sub)
-		if err != nil {
-			return err
+		if err == nil {
+			err = a.CheckReady(b.Now())
 		}
-		return a.CheckReady(b.Now())
+		if err == nil {
+			_, err = b.seedOf(ctx, sub, &a)
+		}
+		return err
 	}
 	return b.updateAuthenticator(ctx, sub, func(a *confirmation.Authenticator) error {
 		if err := a.CheckReady(b.Now()); err != nil {

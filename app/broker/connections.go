@@ -93,19 +93,26 @@ func (b *Broker) StartOAuth(ctx context.Context, sub, name string) (string, erro
 	return target.String(), b.Notes.PutNote(ctx, stateKey(sub, state), sealed, authorizeWithin)
 }
 
+// Callback is what a user brings back from a system. Iss is "" if the system does not name itself.
+type Callback struct{ Code, State, Iss string }
+
 // CompleteOAuth trades the code that the user came back with.
-func (b *Broker) CompleteOAuth(ctx context.Context, sub, name, code, state string) (Connection, error) {
+func (b *Broker) CompleteOAuth(ctx context.Context, sub, name string, back Callback) (Connection, error) {
 	system, err := b.systemOfKind(ctx, name, credential.UserOAuth)
 	if err != nil {
 		return Connection{}, err
 	}
 	return Connection{*system, true}, b.alone(ctx, sub, "connection/"+name, func() error {
-		sealed, err := b.Notes.TakeNote(ctx, stateKey(sub, state))
+		sealed, err := b.Notes.TakeNote(ctx, stateKey(sub, back.State))
 		if err != nil {
 			return err
 		}
 		if sealed == nil {
 			return errBadState
+		}
+		// All systems share one redirect URI, so one could send the user on to another, and be handed that one's code.
+		if back.Iss != "" && !system.OAuth.IsIssuer(back.Iss) {
+			return refusal.New(refusal.InvalidCode, "the code's issuer (iss) is on the host of neither authorize_url nor token_url")
 		}
 		verifier, err := b.Cipher.Open(ctx, sealed, "verifier\n"+purpose(sub, system))
 		if errors.Is(err, ports.ErrUnreadable) {
@@ -115,7 +122,7 @@ func (b *Broker) CompleteOAuth(ctx context.Context, sub, name, code, state strin
 		if err := errors.Join(err, unknown); err != nil {
 			return err
 		}
-		grant, err := b.OAuth.Exchange(ctx, system.OAuth, secret, code, string(verifier), b.RedirectURL)
+		grant, err := b.OAuth.Exchange(ctx, system.OAuth, secret, back.Code, string(verifier), b.RedirectURL)
 		if errors.Is(err, ports.ErrDeadGrant) {
 			return refusal.New(refusal.InvalidCode, "the system refused the code; start again")
 		}
@@ -148,7 +155,12 @@ func (b *Broker) revoke(ctx context.Context, sub string, system *credential.Syst
 	if err != nil {
 		return had, err
 	}
-	return had, b.OAuth.Revoke(ctx, system.OAuth, secret, grant)
+	if err = b.OAuth.Revoke(ctx, system.OAuth, secret, grant); err != nil {
+		named := *refusal.From(err)
+		named.Message = "revoking the grant at " + system.Name + ": " + named.Message
+		err = &named
+	}
+	return had, err
 }
 
 // Offboard revokes and deletes all that is kept for a user. A grant that could not be revoked stays, for a repeat to finish.

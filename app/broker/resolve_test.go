@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/adapters/memory"
+	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
 	"github.com/mcpd/mcpd/domain/credential"
 	"github.com/mcpd/mcpd/domain/refusal"
@@ -26,10 +29,14 @@ type world struct {
 	now     time.Time
 	issued  int
 	failure error
+	// prolongs has a refresh keep the access token.
+	prolongs bool
+	dir      keyfiles.Dir
 }
 
 func newWorld(t *testing.T) *world {
 	w, dir := &world{t: t, now: time.Unix(1e9, 0)}, keyfiles.Dir(t.TempDir())
+	w.dir = dir
 	_, err := dir.Init(nil, false, w.now)
 	fx.NoError(t, err)
 	cipher, err := dir.Cipher(keyfiles.MasterKey)
@@ -38,7 +45,7 @@ func newWorld(t *testing.T) *world {
 	store, shared := memory.NewGatewayStore(), memory.NewShared(clock)
 	w.Broker = &broker.Broker{
 		Store: store, Cipher: cipher, ClientSecrets: broker.SealedClientSecrets{Store: store, Cipher: cipher}, OAuth: w, Locks: shared, Notes: shared,
-		Now: clock, NewID: func(int) string { return rand.Text() },
+		ServiceAccounts: dir, Codes: totp.Codes{}, Now: clock, NewID: func(int) string { return rand.Text() },
 	}
 	w.save("jira", "https://jira.test/token", new("client-secret"))
 	w.connect("ada", "jira")
@@ -52,7 +59,9 @@ func (w *world) Exchange(ctx context.Context, client credential.OAuth, secret, _
 }
 
 func (w *world) Refresh(context.Context, credential.OAuth, string, credential.Grant) (credential.Grant, error) {
-	w.issued++
+	if w.issued++; w.prolongs {
+		return credential.Grant{Secret: "access-1", Refresh: "refresh", ExpiresAt: w.now.Add(time.Hour)}, w.failure
+	}
 	return credential.Grant{Secret: fmt.Sprint("access-", w.issued), Refresh: "refresh", ExpiresAt: w.now.Add(time.Hour)}, w.failure
 }
 
@@ -68,13 +77,15 @@ func (w *world) save(name, tokenURL string, secret *string) (secretSet bool) {
 	return saved.OAuth.SecretSet
 }
 
-func (w *world) connect(sub, system string) {
+func (w *world) connect(sub, system string) { fx.NoError(w.t, w.connectFrom("", sub, system)) }
+
+func (w *world) connectFrom(iss, sub, system string) error {
 	address, err := w.StartOAuth(w.t.Context(), sub, system)
 	fx.NoError(w.t, err)
 	parsed, err := url.Parse(address)
 	fx.NoError(w.t, err)
-	_, err = w.CompleteOAuth(w.t.Context(), sub, system, "code", parsed.Query().Get("state"))
-	fx.NoError(w.t, err)
+	_, err = w.CompleteOAuth(w.t.Context(), sub, system, broker.Callback{Code: "code", State: parsed.Query().Get("state"), Iss: iss})
+	return err
 }
 
 // gives checks the secret, or the code of the refusal.
@@ -137,9 +148,82 @@ func TestARepeatCompletesAnOffboardingThatCouldNotRevoke(t *testing.T) {
 	w := newWorld(t)
 	w.failure = errors.New("no connection")
 	connections, _, err := w.Offboard(t.Context(), "ada")
-	fx.Equal(t, "at first", []any{connections, errors.Is(err, w.failure)}, []any{0, true})
+	fx.Equal(t, "at first", []any{connections, errors.Is(err, w.failure), strings.Contains(err.Error(), "at jira")}, []any{0, true, true})
 	w.failure = nil
 	connections, _, err = w.Offboard(t.Context(), "ada")
 	fx.Equal(t, "the repeat", []any{connections, err}, []any{1, nil})
 	w.gives("ada", "jira", "credential_required")
+}
+
+// barrier lets nobody take a lock until all have asked for one.
+type barrier struct {
+	ports.Locks
+	waiting sync.WaitGroup
+}
+
+func (b *barrier) Lock(ctx context.Context, key string) (func(), error) {
+	b.waiting.Done()
+	b.waiting.Wait()
+	return b.Locks.Lock(ctx, key)
+}
+
+func TestCallersWhoWaitForARefreshTakeItsResult(t *testing.T) {
+	for name, tc := range map[string]struct {
+		age     time.Duration
+		failure error
+		want    string
+	}{
+		"it prolongs the same token":     {time.Hour, nil, "access-1"},
+		"it fails while the token lasts": {59 * time.Minute, errors.New("timeout"), "access-1"},
+		"it fails after that":            {time.Hour, errors.New("timeout"), "credential_unavailable"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const callers = 8
+			w := newWorld(t)
+			together := &barrier{Locks: w.Locks}
+			together.waiting.Add(callers)
+			w.now, w.failure, w.prolongs, w.issued, w.Locks = w.now.Add(tc.age), tc.failure, true, 0, together
+			var racing sync.WaitGroup
+			for range callers {
+				racing.Go(func() { w.gives("ada", "jira", tc.want) })
+			}
+			racing.Wait()
+			fx.Equal(t, "refreshes", w.issued, 1)
+		})
+	}
+}
+
+func TestACodeOfAnotherIssuerIsNotSentToTheSystem(t *testing.T) {
+	w := newWorld(t)
+	w.save("wiki", "https://api.jira.test/token", nil)
+	for iss, own := range map[string]bool{
+		"https://jira.test": true, "https://JIRA.test:443/realms/a": true, "https://api.jira.test/": true,
+		"https://other.test": false, "https://jira.test:8443": false, "https://jira.test@other.test": false, "jira.test": false, "%": false,
+	} {
+		w.issued = 0
+		err := w.connectFrom(iss, "bob", "wiki")
+		fx.Equal(t, iss, []bool{w.issued == 1, err == nil, refusal.Is(err, refusal.InvalidCode)}, []bool{own, own, !own})
+	}
+}
+
+func TestAServiceAccountsKeyMayEndInALineBreak(t *testing.T) {
+	w := newWorld(t)
+	_, err := w.SaveSystem(t.Context(), credential.System{Name: "wiki", Kind: credential.ServiceAccount, Header: "Authorization"}, nil)
+	fx.NoError(t, errors.Join(err, os.MkdirAll(w.dir.Path("secret/mcp/service-accounts"), 0o700)))
+	for written, want := range map[string]string{`key\r\n`: "key", `key\nmore`: "credential_unavailable", `\n`: "credential_unavailable"} {
+		fx.NoError(t, os.WriteFile(w.dir.Path("secret/mcp/service-accounts/wiki"), []byte(`{"value": "`+written+`"}`), 0o600))
+		w.gives("ada", "wiki", want)
+	}
+}
+
+func TestAnAuthenticatorWhoseKeyIsGoneIsNoOutage(t *testing.T) {
+	w := newWorld(t)
+	seed, _, err := w.Enrol(t.Context(), "ada")
+	fx.NoError(t, err)
+	code, err := w.Codes.CodeAt(seed, w.now)
+	fx.NoError(t, errors.Join(err, w.ConfirmEnrolment(t.Context(), "ada", code), w.VerifyCode(t.Context(), "ada", "")))
+	w.Cipher = newWorld(t).Cipher
+	for _, code := range []string{"", code} {
+		fx.Equal(t, "with the code "+code, refusal.From(w.VerifyCode(t.Context(), "ada", code)).Code, refusal.AuthenticatorRequired)
+	}
 }

@@ -2,6 +2,7 @@
 package credential
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +40,18 @@ type OAuth struct {
 	ClientID, Resource                string
 	Scopes                            []string
 	SecretSet                         bool
+}
+
+// IsIssuer reports whether the iss that came with a code (RFC 9207) may be this server: it has the host of one of its endpoints.
+func (o OAuth) IsIssuer(iss string) bool {
+	host := func(address string) string {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return ""
+		}
+		return strings.TrimSuffix(strings.ToLower(parsed.Host), ":443")
+	}
+	return host(iss) != "" && (host(iss) == host(o.AuthorizeURL) || host(iss) == host(o.TokenURL))
 }
 
 var reservedHeaders = []string{
@@ -93,6 +106,11 @@ type Grant struct {
 	Secret    string
 	Refresh   string
 	ExpiresAt time.Time // zero for never
+}
+
+// Equal compares all of it, since a refresh may prolong a secret and not replace it.
+func (g Grant) Equal(other Grant) bool {
+	return g.Secret == other.Secret && g.Refresh == other.Refresh && g.ExpiresAt.Equal(other.ExpiresAt)
 }
 
 // IsExpired reports whether it can no longer be used.

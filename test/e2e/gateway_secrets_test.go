@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -146,6 +147,17 @@ func TestGatewayOAuthAndOffboarding(t *testing.T) {
 	challenge := sha256.Sum256([]byte(forms[0].Get("code_verifier")))
 	expect(t, "the exchange, one refresh and the revocation", []any{len(forms), base64.RawURLEncoding.EncodeToString(challenge[:]), forms[1].Get("refresh_token"), forms[2].Get("token")},
 		[]any{3, authorize.Query().Get("code_challenge"), "refresh-1", "refresh-2"})
+}
+
+func TestAGatewayThatHangsDoesNotKeepTheBrokerFromOffboarding(t *testing.T) {
+	t.Parallel()
+	r := startRig(t, nil)
+	r.enrol("ada")
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer silent.Close()
+	out := run(t, r.dir, nil, "gateway", "offboard", "ada", "--config=config.json", "--gateway-gateway-url=https://"+silent.Addr().String(), "--gateway-broker-url="+r.internal)
+	expect(t, "offboard: "+out.stdout+out.stderr, []any{out.status, strings.Contains(out.stdout, `"authenticators":1`), strings.Contains(out.stderr, "can be repeated")}, []any{1, true, true})
 }
 
 func TestGatewayDemo(t *testing.T) {

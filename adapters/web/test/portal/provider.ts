@@ -18,6 +18,10 @@ export const people: Record<string, { name: string; groups: string[]; hasFactor:
 const exchangeGrant = 'urn:ietf:params:oauth:grant-type:token-exchange'
 const adminAudiences = ['mcp-gateway-admin', 'mcp-credential-broker']
 
+// RSA keys are slow to make, so tests share one for each client's provider.
+const keys: Record<string, object> = {}
+const keyFor = (clientId: string) => (keys[clientId] ??= generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' }))
+
 /** npm oidc-provider with one confidential client, set up as docs/portal.md asks. It has no login form or token exchange of its own. */
 export async function startProvider(clientId: string, redirectUri: string) {
   const server = createServer()
@@ -32,7 +36,7 @@ export async function startProvider(clientId: string, redirectUri: string) {
 
   const provider = new Provider(issuer, {
     clients: [{ client_id: clientId, client_secret: secret, redirect_uris: [redirectUri], grant_types: ['authorization_code', 'refresh_token', exchangeGrant] }],
-    jwks: { keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })] },
+    jwks: { keys: [keyFor(clientId)] },
     // Cookies ignore the port, and a test runs two providers.
     cookies: { keys: [randomUUID()], names: { session: `session${port}` } },
     acrValues: ['password', 'mfa'],

@@ -21,6 +21,8 @@ function newCertificate() {
   return { cert, key }
 }
 
+let firstCertificate: ReturnType<typeof newCertificate> | undefined
+
 function withSessions(open: () => Promise<{ connect: (transport: unknown) => Promise<void> }>) {
   const sessions = new Map()
   return async (request: IncomingMessage, response: ServerResponse) => {
@@ -54,7 +56,7 @@ export async function startTracker(ownerOf: (token: string) => Promise<string | 
     return server
   })
   const manifest = { system: 'jira', policies: 'permit(principal in Group::"mcp-jira-read", action, resource);', risks: { get_issue: 'UPDATE' } }
-  const server = createSecureServer(newCertificate(), async (request, response) => {
+  const server = createSecureServer((firstCertificate ??= newCertificate()), async (request, response) => {
     if (request.url === '/.well-known/mcp-manifest') return response.setHeader('Content-Type', 'application/json').end(JSON.stringify(manifest))
     if (request.url === '/.well-known/mcp-policy-data') return response.writeHead(204).end()
     return (await ownerIn(request.headers)) ? serve(request, response) : response.writeHead(401).end()
