@@ -82,7 +82,7 @@ func openShared(life fx.Lifecycle, g *gatewaySettings) (ports.Shared, error) {
 func (p *gatewayParts) openSecrets(g *gatewaySettings, dir keyfiles.Dir) (err error) {
 	if g.OpenBaoURL == "" {
 		p.credentials, err = dir.Cipher(keyfiles.MasterKey)
-		p.clientSecrets, p.serviceAccounts = broker.SealedClientSecrets{Store: p.brokerStore, Cipher: p.credentials}, dir
+		p.clientSecrets, p.serviceAccounts = broker.SealedClientSecrets{Store: p.brokerStore, Cipher: p.credentials}, &keyfiles.ServiceAccounts{Dir: dir}
 		return err
 	}
 	vault, err := openbao.Open(g.OpenBaoURL, g.OpenBaoTokenFile)

@@ -22,7 +22,7 @@ func TestSecretsWithoutOpenBao(t *testing.T) {
 
 	contract.Cipher(t, cipher)
 	contract.ClientSecrets(t, broker.SealedClientSecrets{Store: memory.NewGatewayStore(), Cipher: cipher})
-	contract.ServiceAccounts(t, dir, func(system, text string) {
+	contract.ServiceAccounts(t, &keyfiles.ServiceAccounts{Dir: dir}, func(system, text string) {
 		path := dir.Path("secret/mcp/service-accounts/" + system)
 		fx.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
 		if fx.NoError(t, os.RemoveAll(path)); text != "" {

@@ -98,7 +98,9 @@ func watch[T any](path string, parse func([]byte) (T, error)) func() (T, error) 
 		if parsed, err = parse(text); err != nil {
 			return none, fmt.Errorf("%s: %w", path, err)
 		}
-		from = info
+		if time.Since(info.ModTime()) > time.Second { // else a further change could leave the same time
+			from = info
+		}
 		return parsed, nil
 	}
 }

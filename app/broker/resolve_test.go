@@ -45,7 +45,7 @@ func newWorld(t *testing.T) *world {
 	store, shared := memory.NewGatewayStore(), memory.NewShared(clock)
 	w.Broker = &broker.Broker{
 		Store: store, Cipher: cipher, ClientSecrets: broker.SealedClientSecrets{Store: store, Cipher: cipher}, OAuth: w, Locks: shared, Notes: shared,
-		ServiceAccounts: dir, Codes: totp.Codes{}, Now: clock, NewID: func(int) string { return rand.Text() },
+		ServiceAccounts: &keyfiles.ServiceAccounts{Dir: dir}, Codes: totp.Codes{}, Now: clock, NewID: func(int) string { return rand.Text() },
 	}
 	w.save("jira", "https://jira.test/token", new("client-secret"))
 	w.connect("ada", "jira")

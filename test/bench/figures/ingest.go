@@ -43,14 +43,14 @@ func compareIngest(names []string, servers []func() *server) {
 
 func measureStart(scratch string) {
 	var ready []time.Duration
-	idle := 0
+	idle, own := 0, 0
 	for range 5 {
 		s := startMcpd(filepath.Join(scratch, "data"))
 		time.Sleep(time.Second)
-		ready, idle = append(ready, s.readyAfter), max(idle, s.memoryMiB("VmRSS"))
+		ready, idle, own = append(ready, s.readyAfter), max(idle, s.memoryMiB("VmRSS")), max(own, s.memoryMiB("RssAnon"))
 		s.stopAndRemove()
 	}
-	fmt.Printf("ready after %s with a new store, %d MiB resident when idle\n", millis(percentile(ready, 0.5)), idle)
+	fmt.Printf("ready after %s with a new store, %d MiB resident when idle: %d of its own, and the rest mapped from the binary\n", millis(percentile(ready, 0.5)), idle, own)
 }
 
 // measureGrowth sends one trace a span at a time. Equal times for each fifth show that the cost is linear.
