@@ -3,7 +3,6 @@ package gatewayhttp
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/google/uuid"
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/adapters/httpapi"
@@ -83,11 +83,11 @@ func (s *Server) survive(err *error) {
 	}
 }
 
-// requestID is the gateway's own, whatever the client sent.
+// requestID is the gateway's own, whatever the client sent. Ids rise with time, which keeps the index of them cheap to write.
 func requestID(c *fiber.Ctx) string {
 	id := c.GetRespHeader(fiber.HeaderXRequestID)
 	if id == "" {
-		id = strings.ToLower(rand.Text())
+		id = uuid.Must(uuid.NewV7()).String()
 		c.Set(fiber.HeaderXRequestID, id)
 	}
 	return id

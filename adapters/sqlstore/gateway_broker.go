@@ -41,13 +41,27 @@ func recordsOf[T any](s *session, query string, args ...any) ([]T, error) {
 	return records, err
 }
 
-// System implements ports.Systems.
+type parsedSystem struct {
+	body string
+	credential.System
+}
+
+// System implements ports.Systems. It reads the row each time, and parses it only when it has changed.
 func (g *GatewayStore) System(ctx context.Context, name string) (*credential.System, error) {
 	body, err := lookUp[string](ctx, g.db, g.system, name)
-	if err != nil {
+	if err != nil || body == "" {
 		return nil, err
 	}
-	return fromJSON[*credential.System](body)
+	last, _ := g.parsedSystems.Load(name)
+	parsed, _ := last.(parsedSystem)
+	if parsed.body != body {
+		if parsed.System, err = fromJSON[credential.System](body); err != nil {
+			return nil, err
+		}
+		parsed.body = body
+		g.parsedSystems.Store(name, parsed)
+	}
+	return &parsed.System, nil
 }
 
 // Systems implements ports.Systems.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/identity"
@@ -17,6 +18,7 @@ type GatewayStore struct {
 	db *database
 	// Every call reads these, so they stay prepared and run outside a transaction.
 	system, connection *sql.Stmt
+	parsedSystems      sync.Map // of parsedSystem, by name
 }
 
 // OpenGateway opens the SQLite file at path, or creates it with mode 0600.
