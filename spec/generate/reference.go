@@ -43,7 +43,7 @@ func reference(source value.Object) []byte {
 	}
 	p.paragraph("## Shapes")
 	for _, schema := range p.schemas {
-		if text(schema.Value, "x-list-of") == "" && schema.Key != "Paged" && schema.Key != "JSON" {
+		if text(schema.Value, "x-list-of") == "" && schema.Key != "JSON" {
 			p.shape(schema)
 		}
 	}
