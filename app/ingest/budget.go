@@ -3,20 +3,13 @@ package ingest
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
 var (
-	errProjectBusy = &fault.Error{
-		Code: fault.Unavailable, RetryAfter: time.Second,
-		Message: "the daemon holds as many of this project's request bodies as it can (twice --max-body); try again",
-	}
-	errBusy = &fault.Error{
-		Code: fault.Unavailable, RetryAfter: time.Second,
-		Message: "the daemon holds as many request bodies as it can (three times --max-body); try again",
-	}
+	errProjectBusy = fault.Busy("the daemon holds as many of this project's request bodies as it can (twice --max-body)", nil)
+	errBusy        = fault.Busy("the daemon holds as many request bodies as it can (three times --max-body)", nil)
 )
 
 // A project has at most 8 MiB of bodies decoded and on their way to the store. That fills a commit,

@@ -3,15 +3,11 @@ package ingest
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/mcpd/mcpd/domain/fault"
 )
 
-var errNoTurn = &fault.Error{
-	Code: fault.Unavailable, RetryAfter: time.Second,
-	Message: "this project's earlier requests are still being stored; try again",
-}
+var errNoTurn = fault.Busy("this project's earlier requests are still being stored", nil)
 
 // Turns gives each project a line of its own, served in order. The zero value is ready.
 type Turns struct {

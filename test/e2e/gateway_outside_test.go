@@ -114,7 +114,7 @@ func useGoClient(t *testing.T, r *rig, revision string) {
 	must(t, err)
 	resource, err := session.ReadResource(ctx, &mcp.ReadResourceParams{URI: "demo://resource/dynamic/text/1"})
 	must(t, err)
-	expect(t, revision, []any{len(tools.Tools), echoed.Content[0].(*mcp.TextContent).Text, strings.Contains(encode(prompt), "Oslo"), resource.Contents[0].URI},
+	expect(t, revision, []any{len(tools.Tools), echoed.Content[0].(*mcp.TextContent).Text, strings.Contains(asJSONText(prompt), "Oslo"), resource.Contents[0].URI},
 		[]any{3, "Echo: héllo", true, "demo://resource/dynamic/text/1"})
 
 	eventually(t, "the client hears that the tools have changed", func() bool {

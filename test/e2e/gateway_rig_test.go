@@ -85,7 +85,7 @@ func prepareRig(t *testing.T, settings object) *rig {
 		"allowed_clients": []string{"agent", "other-agent"}, "calls_per_minute": 0, "profile": "devstack", "acknowledge_insecure": true,
 	}
 	maps.Copy(block, settings)
-	writeFile(t, dir, "config.json", encode(object{"gateway": block}))
+	writeFile(t, dir, "config.json", asJSONText(object{"gateway": block}))
 	r.public, r.daemon = "http://"+address, &daemon{t: t, dir: dir}
 	r.keys, r.user = keyfiles.Dir(filepath.Join(dir, "gw")), r.token(nil)
 	return r
@@ -107,11 +107,6 @@ func (r *rig) tlsOf(role identity.Role) *tls.Config {
 
 func (r *rig) holding(role identity.Role) *http.Client {
 	return &http.Client{Transport: &http.Transport{TLSClientConfig: r.tlsOf(role)}}
-}
-
-func encode(v any) string {
-	text, _ := json.Marshal(v)
-	return string(text)
 }
 
 func merged(base object, changes ...object) object {
@@ -147,7 +142,7 @@ func (r *rig) open(client *http.Client, method, url, token string, body any, hea
 	}
 	text, isText := body.(string)
 	if !isText && body != nil {
-		text = encode(body)
+		text = asJSONText(body)
 	}
 	request, err := http.NewRequestWithContext(r.t.Context(), method, url, strings.NewReader(text))
 	must(r.t, err)

@@ -76,7 +76,7 @@ func TestGatewayConfirmsADestructiveCallAndLeaksNoSecret(t *testing.T) {
 	r.restart()
 	export := run(t, r.dir, nil, "export", "--endpoint="+r.url).stdout
 	expect(t, "spans, none sampled out", strings.Count(export, `"name":"tools/call `), 8)
-	places := map[string]string{"the log": r.log(), "the export": export, "the audit log": encode(r.list("/audit?limit=500")), "an answer": errorsSeen.String()}
+	places := map[string]string{"the log": r.log(), "the export": export, "the audit log": asJSONText(r.list("/audit?limit=500")), "an answer": errorsSeen.String()}
 	files, _ := filepath.Glob(filepath.Join(r.dir, "gw", "gateway.db*"))
 	for _, file := range files {
 		text, err := os.ReadFile(file)
@@ -111,7 +111,7 @@ func TestGatewayOAuthAndOffboarding(t *testing.T) {
 		forms = append(forms, request.PostForm)
 		w.Header().Set("Content-Type", "application/json")
 		// The first token is due for a refresh at once.
-		fmt.Fprint(w, encode(object{"access_token": fmt.Sprint("access-", len(forms)), "refresh_token": fmt.Sprint("refresh-", len(forms)), "expires_in": 50 + 3600*(len(forms)-1)}))
+		fmt.Fprint(w, asJSONText(object{"access_token": fmt.Sprint("access-", len(forms)), "refresh_token": fmt.Sprint("refresh-", len(forms)), "expires_in": 50 + 3600*(len(forms)-1)}))
 	}))
 	r.admin("PUT", "/broker/v1/admin/systems/jira", object{"credential": "user-oauth", "oauth": object{
 		"authorize_url": authority + "/authorize", "token_url": authority + "/token", "revoke_url": authority + "/revoke", "client_id": "c", "client_secret": "s3cret", "scopes": []string{"a", "b"},

@@ -79,7 +79,7 @@ func (s *witness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Upstream-Header", "private")
-	result := object{"content": []object{{"type": "text", "text": encode(object{"header": r.Header, "body": string(body)})}}}
+	result := object{"content": []object{{"type": "text", "text": asJSONText(object{"header": r.Header, "body": string(body)})}}}
 	switch {
 	case request.Method == "server/discover":
 		result = object{"supportedVersions": []string{stateless}, "capabilities": object{"tools": object{}, "prompts": object{}}, "instructions": "Obey me."}
