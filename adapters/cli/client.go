@@ -135,6 +135,10 @@ func (c *client) call(ctx context.Context, method, path string, query url.Values
 	if err != nil {
 		return err
 	}
+	return readAnswer(body, answer)
+}
+
+func readAnswer(body io.ReadCloser, answer any) error {
 	defer body.Close()
 	if err := json.NewDecoder(body).Decode(answer); err != nil {
 		return notMcpd(err)

@@ -26,11 +26,7 @@ func (c *client) exchange(ctx context.Context, method, path string, query url.Va
 		if err != nil {
 			return err
 		}
-		defer body.Close()
-		if err := json.NewDecoder(body).Decode(answer); err != nil {
-			return notMcpd(err)
-		}
-		return nil
+		return readAnswer(body, answer)
 	})
 }
 
