@@ -3,9 +3,7 @@ package bootstrap
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/tls"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,6 +16,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/cedar"
 	"github.com/mcpd/mcpd/adapters/gatewayhttp"
 	"github.com/mcpd/mcpd/adapters/httpapi"
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/keyfiles"
 	"github.com/mcpd/mcpd/adapters/mcpclient"
 	"github.com/mcpd/mcpd/adapters/netguard"
@@ -97,12 +96,6 @@ func newJournal(life fx.Lifecycle, s *Settings, recordings ports.Recordings, log
 	return writer
 }
 
-func randomHex(bytes int) string {
-	random := make([]byte, bytes)
-	_, _ = rand.Read(random) // it never fails
-	return hex.EncodeToString(random)
-}
-
 func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client) *broker.Broker {
 	if !g.has(brokerRole) {
 		return nil
@@ -110,7 +103,7 @@ func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client
 	return &broker.Broker{
 		Store: parts.brokerStore, Cipher: parts.credentials, ClientSecrets: parts.clientSecrets, ServiceAccounts: parts.serviceAccounts,
 		OAuth: oauthclient.Client{Network: network}, Codes: totp.Codes{}, Locks: parts.shared, Notes: parts.shared,
-		RedirectURL: g.PublicURL + "/portal/oauth/callback", Now: time.Now, NewID: randomHex,
+		RedirectURL: g.PublicURL + "/portal/oauth/callback", Now: time.Now, NewID: ids.Hex,
 	}
 }
 
@@ -147,7 +140,7 @@ func newGateway(n gatewayNeeds) (*gateway.Gateway, error) {
 		HasReplicas: s.RedisURL != "",
 	}, gateway.Parts{
 		Registry: n.Parts.registry, Shared: n.Parts.shared, Verifier: n.Verifier, Signer: n.Signer, Compiler: cedar.Compiler{}, Upstreams: n.Network,
-		Broker: credentials, Cipher: n.Parts.sessions, Journal: n.Journal, Recordings: n.Recordings, Meter: n.Meter.Gateway(), Log: n.Log, Now: time.Now, NewID: randomHex,
+		Broker: credentials, Cipher: n.Parts.sessions, Journal: n.Journal, Recordings: n.Recordings, Meter: n.Meter.Gateway(), Log: n.Log, Now: time.Now, NewID: ids.Hex,
 	})
 	failing := false
 	repeat(n.Life, time.Second, func(ctx context.Context) {

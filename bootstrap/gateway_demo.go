@@ -16,6 +16,7 @@ import (
 	"go.uber.org/fx"
 
 	"github.com/mcpd/mcpd/adapters/gatewaydemo"
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/app/broker"
 	"github.com/mcpd/mcpd/app/gateway"
@@ -55,7 +56,7 @@ func (c *gatewayDemoCommand) Run(ctx context.Context, command *kong.Context) err
 	publicURL := strings.TrimSuffix(cmp.Or(given.PublicURL, "http://"+given.Listen), "/")
 	login := &gatewaydemo.Login{
 		Provider: provider, Groups: map[string][]string{demoUser: demoGroups, demoAdmin: {identity.AdminGroup}},
-		Password: randomHex(6), ClientSecret: randomHex(16), RedirectURL: publicURL + portalhttp.CallbackPath,
+		Password: ids.Hex(6), ClientSecret: ids.Hex(16), RedirectURL: publicURL + portalhttp.CallbackPath,
 	}
 	routes := http.NewServeMux()
 	login.Mount(routes)

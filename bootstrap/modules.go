@@ -2,13 +2,12 @@ package bootstrap
 
 import (
 	"context"
-	"crypto/rand"
-	"strings"
 	"time"
 
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/app/access"
 	"github.com/mcpd/mcpd/app/ingest"
@@ -30,7 +29,7 @@ func newMeter(s *Settings, budget *ingest.Budget) *telemetry.Meter {
 func newIngest(s *Settings, current *current, store signalStore, meter *telemetry.Meter, forwarder forwarder) *ingest.IngestSignals {
 	return &ingest.IngestSignals{
 		Store: store, Forward: forwarder, Meter: meter, Redactor: s.redactor, Prices: s.priceTable, Policy: current.policy,
-		Now: time.Now, NewID: func() string { return strings.ToLower(rand.Text()) },
+		Now: time.Now, NewID: ids.Text,
 	}
 }
 

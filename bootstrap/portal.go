@@ -7,6 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"go.uber.org/zap"
 
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/oidc"
 	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/adapters/secrets"
@@ -22,7 +23,7 @@ func newPortal(g *gatewaySettings, parts gatewayParts, verifier *oidc.Verifier, 
 	provider := &oidc.Login{Verifier: verifier, Secret: g.PortalClientSecret, RedirectURL: g.PublicURL + portalhttp.CallbackPath, ACRValues: g.MFAACRValues}
 	routes := &portalhttp.Routes{
 		Portal: &portal.Portal{
-			Provider: provider, Notes: parts.shared, Locks: parts.shared, Cipher: parts.sessions, Offboardings: parts.registry, Now: time.Now, NewID: randomHex,
+			Provider: provider, Notes: parts.shared, Locks: parts.shared, Cipher: parts.sessions, Offboardings: parts.registry, Now: time.Now, NewID: ids.Hex,
 		},
 		PublicURL: g.PublicURL, Gateway: gateway, Broker: broker, Pages: web.Portal(), Log: log,
 	}

@@ -1,14 +1,13 @@
 package bootstrap
 
 import (
-	"crypto/rand"
-	"strings"
 	"time"
 
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/adapters/httpapi"
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/netguard"
 	"github.com/mcpd/mcpd/adapters/shelf"
 	"github.com/mcpd/mcpd/adapters/webhook"
@@ -29,12 +28,11 @@ var qualityModule = fx.Module("quality", fx.Provide(newQuality), fx.Invoke(runQu
 func shelfOf[T document.Storable](store signalStore) ports.Shelf[T] { return shelf.Of[T]{Store: store} }
 
 func newQuality(s *Settings, current *current, store signalStore) httpapi.Quality {
-	newID := func() string { return strings.ToLower(rand.Text()) }
 	library := evaluation.Library{
 		Datasets: shelfOf[dataset.Dataset](store), Items: shelfOf[dataset.Item](store),
 		Experiments: shelfOf[experiment.Experiment](store), Results: shelfOf[experiment.Result](store),
 		Rules: shelfOf[scoring.Rule](store), Progress: shelfOf[document.Progress](store),
-		Traces: store, Redactor: s.redactor, Now: time.Now, NewID: newID,
+		Traces: store, Redactor: s.redactor, Now: time.Now, NewID: ids.Text,
 	}
 	var grader evaluation.Grader
 	if s.judge != nil {
@@ -48,7 +46,7 @@ func newQuality(s *Settings, current *current, store signalStore) httpapi.Qualit
 				Stored: shelfOf[alert.Alert](store), Notices: shelfOf[alert.Notice](store), Claims: shelfOf[alert.Claim](store),
 				Configured: func() map[string][]alert.Alert { return current.Load().alerts },
 			},
-			Webhooks: webhook.New(netguard.Guard{RefusePrivate: true, Allow: s.webhookRanges}, time.Now), Now: time.Now, NewID: newID,
+			Webhooks: webhook.New(netguard.Guard{RefusePrivate: true, Allow: s.webhookRanges}, time.Now), Now: time.Now, NewID: ids.Text,
 		},
 		Gauge:   alerts.Gauge{Totals: store, Traces: store, Records: store},
 		Themes:  &themes.FindThemes{Records: store, Traces: store, Counter: store, Identities: shelfOf[theme.Identity](store), Now: time.Now},
@@ -59,7 +57,7 @@ func newQuality(s *Settings, current *current, store signalStore) httpapi.Qualit
 // runQualityJobs gives each job a loop of its own, so that a slow model or webhook holds up no check.
 func runQualityJobs(life fx.Lifecycle, s *Settings, q httpapi.Quality, store signalStore, log *zap.Logger) {
 	every := time.Duration(s.CheckInterval)
-	follower := evaluation.Follower{Library: q.Library, Quiet: time.Duration(s.QuietTime), Replica: q.NewID(), Log: log}
+	follower := evaluation.Follower{Library: q.Library, Quiet: time.Duration(s.QuietTime), Replica: ids.Text(), Log: log}
 	repeat(life, every, alerts.CheckAlerts{Registry: q.Alerts.Registry, Gauge: q.Gauge, Log: log, Now: time.Now}.Run)
 	repeat(life, every/3+1, alerts.DeliverNotices{Registry: q.Alerts.Registry, Webhooks: q.Alerts.Webhooks, Log: log, Now: time.Now}.Run)
 	repeat(life, every, evaluation.ApplyRules{Follower: follower, Evaluate: q.Evaluate}.Run)

@@ -2,7 +2,6 @@ package bootstrap
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/adapters/httpapi"
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/sqlstore"
 	"github.com/mcpd/mcpd/app/ingest"
 	"github.com/mcpd/mcpd/app/runs"
@@ -107,14 +107,8 @@ func newRuns(life fx.Lifecycle, s *Settings, store runStore, sink *ingest.Ingest
 	return httpapi.Runs{
 		On: s.runsAreOn(), Store: store, Engine: engine, Read: read,
 		Register: runs.RegisterDefinition{Registry: store, Now: time.Now},
-		Start:    runs.StartRun{Engine: engine, Read: read, Redactor: s.redactor, NewID: newRunID},
+		Start:    runs.StartRun{Engine: engine, Read: read, Redactor: s.redactor, NewID: ids.Run},
 		Claim:    runs.ClaimStep{Engine: engine, Lobby: lobby},
 		Export:   runs.ExportRuns{Store: store},
 	}
-}
-
-func newRunID() string {
-	var random [10]byte
-	rand.Read(random[:])
-	return run.NewID(time.Now(), random)
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,6 +16,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -55,12 +54,6 @@ func (c *evalCommand) runCases(ctx context.Context, e wire.Experiment, cases []w
 	return slices.DeleteFunc(troubles, func(r wire.ExperimentResult) bool { return r.ItemID == "" }), err
 }
 
-func randomHex(bytes int) string {
-	id := make([]byte, bytes)
-	_, _ = rand.Read(id) // it never fails
-	return hex.EncodeToString(id)
-}
-
 func (c *evalCommand) runCase(ctx context.Context, e wire.Experiment, item wire.DatasetItem) wire.ExperimentResultRequest {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -69,11 +62,11 @@ func (c *evalCommand) runCase(ctx context.Context, e wire.Experiment, item wire.
 	if !isText {
 		text = value.String(wire.FromValue(input))
 	}
-	traceID, answer, complaint := randomHex(16), &tail{most: longestAnswer}, &tail{most: longestComplaint}
+	traceID, answer, complaint := ids.Hex(16), &tail{most: longestAnswer}, &tail{most: longestComplaint}
 	command := exec.CommandContext(ctx, c.Command[0], c.Command[1:]...)
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(string(text)+"\n"), answer, complaint, time.Second
 	command.Env = append(os.Environ(), "MCPD_CASE_ID="+item.ID, "MCPD_EXPERIMENT_ID="+e.ID, "MCPD_TRACE_ID="+traceID,
-		"TRACEPARENT=00-"+traceID+"-"+randomHex(8)+"-01", "MCPD_ENDPOINT="+c.Daemon.Endpoint, "MCPD_PROJECT="+c.Daemon.Project)
+		"TRACEPARENT=00-"+traceID+"-"+ids.Hex(8)+"-01", "MCPD_ENDPOINT="+c.Daemon.Endpoint, "MCPD_PROJECT="+c.Daemon.Project)
 	start := time.Now()
 	err := command.Run()
 	result := wire.ExperimentResultRequest{ItemID: item.ID, TraceID: &traceID, DurationMs: new(float64(time.Since(start).Microseconds()) / 1000)}

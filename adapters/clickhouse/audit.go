@@ -2,14 +2,13 @@ package clickhouse
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"iter"
 	"math"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -45,7 +44,7 @@ func OpenAuditLog(ctx context.Context, config Config) (*AuditLog, error) {
 func (l *AuditLog) Close() error { return l.conn.Close() }
 
 func (l *AuditLog) startChains() {
-	l.writer, l.heads = strings.ToLower(rand.Text()[:12]), map[string]audit.Head{}
+	l.writer, l.heads = ids.Text()[:12], map[string]audit.Head{}
 	l.own.Store(l.writer, true)
 }
 

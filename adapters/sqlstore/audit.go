@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -48,7 +48,7 @@ func OpenPostgresAuditLog(ctx context.Context, url string) (*AuditLog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &AuditLog{db: db, writer: strings.ToLower(rand.Text()[:12])}, nil
+	return &AuditLog{db: db, writer: ids.Text()[:12]}, nil
 }
 
 // Close lets go of the database.
