@@ -14,6 +14,7 @@ import (
 
 // witness is a stateless MCP server that remembers every request. Its tools are:
 // echo, which answers with the request's headers and body; wait, which reports progress and runs until it is cancelled; and wipe.
+// The kept stores pin their definitions.
 type witness struct {
 	url       string
 	cancelled chan struct{}

@@ -18,6 +18,7 @@ import (
 // portableStore is an empty store that can be written to a folder, or filled from one, while no daemon has it.
 type portableStore struct {
 	dir        string
+	postgres   string // its URL, if it is there
 	flags      []string
 	save, load func(folder string)
 }
@@ -65,7 +66,7 @@ func portablePostgres(t *testing.T) portableStore {
 	schema := server.Query().Get("search_path")
 	server.RawQuery = ""
 	return portableStore{
-		dir: t.TempDir(), flags: []string{"--postgres-url=" + address, "--runs-postgres-url=" + address},
+		dir: t.TempDir(), postgres: address, flags: []string{"--postgres-url=" + address, "--runs-postgres-url=" + address},
 		save: func(folder string) {
 			dump, err := exec.Command("pg_dump", "--schema="+schema, "--inserts", "--no-owner", server.String()).Output()
 			must(t, err)

@@ -22,14 +22,7 @@ func TestTheStoresOfEveryReleaseOpenWhole(t *testing.T) {
 	for backend, newStore := range portableStores {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
-			if *keep != "" {
-				keepStore(t, newStore(t), filepath.Join(keptStores, *keep, backend))
-			}
-			folders, err := filepath.Glob(filepath.Join(keptStores, "*", backend))
-			if must(t, err); folders == nil {
-				t.Fatal("no store is kept")
-			}
-			for _, folder := range folders {
+			for _, folder := range keptFolders(t, backend, func(folder string) { keepStore(t, newStore(t), folder) }) {
 				store := newStore(t)
 				store.load(folder)
 				c := store.serve(t)
@@ -40,10 +33,23 @@ func TestTheStoresOfEveryReleaseOpenWhole(t *testing.T) {
 	}
 }
 
+// keptFolders lists each release's store of one name. With -keep, write first fills a new one.
+func keptFolders(t *testing.T, name string, write func(folder string)) []string {
+	if *keep != "" {
+		folder := filepath.Join(keptStores, *keep, name)
+		must(t, os.MkdirAll(filepath.Dir(folder), 0o755))
+		must(t, os.Mkdir(folder, 0o755)) // a release's store is never replaced
+		write(folder)
+	}
+	folders, err := filepath.Glob(filepath.Join(keptStores, "*", name))
+	if must(t, err); folders == nil {
+		t.Fatal("no store is kept")
+	}
+	return folders
+}
+
 // keepStore writes some of everything, and keeps the store with its answers.
 func keepStore(t *testing.T, store portableStore, folder string) {
-	must(t, os.MkdirAll(filepath.Dir(folder), 0o755))
-	must(t, os.Mkdir(folder, 0o755)) // a release's store is never replaced
 	c := store.serve(t)
 	cases := plantCases(c.daemon)
 	for trace, person := range map[int]string{11: "cy", 12: "di", 13: "gone"} {
@@ -72,21 +78,33 @@ func keepStore(t *testing.T, store portableStore, folder string) {
 	}
 	fx.Equal(t, "exit status", c.stop(), 0)
 	store.save(folder)
+	writeAnswers(t, folder, answers)
+}
+
+func writeAnswers(t *testing.T, folder string, answers any) {
 	text, err := json.MarshalIndent(answers, "", " ")
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(folder, "answers.json"), text, 0o644))
 }
 
-func wantAnswersAsKept(d *daemon, folder string) {
+func readAnswers(t *testing.T, folder string, into any) {
 	text, err := os.ReadFile(filepath.Join(folder, "answers.json"))
-	must(d.t, err)
-	var answers object
-	must(d.t, json.Unmarshal(text, &answers))
+	must(t, err)
+	must(t, json.Unmarshal(text, into))
+}
+
+func wantAnswers(t *testing.T, folder string, answers object, get func(route string, headers ...string) object) {
 	for route, kept := range answers {
-		if difference := cmp.Diff(kept, withFieldsOf(kept, d.get(route))); difference != "" {
-			d.t.Errorf("%s: %s has changed:\n%s", folder, route, difference)
+		if difference := cmp.Diff(kept, withFieldsOf(kept, get(route))); difference != "" {
+			t.Errorf("%s: %s has changed:\n%s", folder, route, difference)
 		}
 	}
+}
+
+func wantAnswersAsKept(d *daemon, folder string) {
+	var answers object
+	readAnswers(d.t, folder, &answers)
+	wantAnswers(d.t, folder, answers, d.get)
 	wantValues(d.t, d.get("/audit/verify"), object{"intact": true})
 }
 
