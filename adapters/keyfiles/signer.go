@@ -4,6 +4,8 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -100,7 +102,7 @@ type Signer struct {
 
 type loadedKeys struct {
 	keyFile
-	jose.Signer
+	header []byte // of each token, encoded, with its dot
 }
 
 // Signer fails if the keys cannot be used now.
@@ -112,7 +114,8 @@ func (d Dir) Signer(issuer string, testKeys bool, now func() time.Time) (*Signer
 		if !testKeys && slices.ContainsFunc(keys.Keys, func(key jose.JSONWebKey) bool { return identity.IsTestKey(key.KeyID) }) {
 			return keys, errors.New("it holds a test key, which only the development profile admits")
 		}
-		keys.Signer, err = jose.NewSigner(jose.SigningKey{Algorithm: jose.ES256, Key: keys.Keys[0]}, new(jose.SignerOptions).WithType("JWT"))
+		header, err := json.Marshal(map[string]string{"alg": string(jose.ES256), "kid": keys.Keys[0].KeyID, "typ": "JWT"})
+		keys.header = append(base64.RawURLEncoding.AppendEncode(nil, header), '.')
 		return keys, err
 	})}
 	_, err := s.keys()
@@ -151,11 +154,21 @@ func (s *Signer) Sign(grant identity.Grant) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	signed, err := keys.Sign(payload)
+	return keys.sign(payload)
+}
+
+// sign makes a compact JWS. go-jose would encode the same header twice for each, which shows in the gateway's rate.
+func (k loadedKeys) sign(payload []byte) (string, error) {
+	token := base64.RawURLEncoding.AppendEncode(append(make([]byte, 0, 512), k.header...), payload)
+	digest := sha256.Sum256(token)
+	r, s, err := ecdsa.Sign(rand.Reader, k.Keys[0].Key.(*ecdsa.PrivateKey), digest[:])
 	if err != nil {
 		return "", err
 	}
-	return signed.CompactSerialize()
+	var signature [64]byte
+	r.FillBytes(signature[:32])
+	s.FillBytes(signature[32:])
+	return string(base64.RawURLEncoding.AppendEncode(append(token, '.'), signature[:])), nil
 }
 
 // PublicKeys is the key set that servers check tokens with.
