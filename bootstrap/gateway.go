@@ -44,17 +44,20 @@ func gatewayModule(s *Settings) fx.Option {
 }
 
 func openGatewayDir(g *gatewaySettings, log *zap.Logger) (keyfiles.Dir, error) {
+	dir := keyfiles.Dir(g.Dir)
 	if !g.hasAllRoles() { // keys of its own making would be no other process's
-		return keyfiles.Dir(g.Dir), nil
+		return dir, nil
 	}
-	written, err := keyfiles.Dir(g.Dir).Init(nil, false, time.Now())
+	written, err := dir.Init(nil, false, time.Now())
 	if err != nil {
 		return "", fmt.Errorf("gateway.dir: %w", err)
 	}
 	if written != nil && g.DatabaseURL != "" {
 		log.Warn("made new keys in gateway.dir; every process that shares gateway.database_url must be given the same ones", zap.Strings("files", written))
+	} else if slices.Contains(written, keyfiles.MasterKey) && g.OpenBaoURL == "" && sizeOf(dir.Path(gatewayDatabase)) > 0 {
+		log.Warn("made a new master.key beside an existing gateway.db; its credentials cannot be read until the earlier key is put back")
 	}
-	return keyfiles.Dir(g.Dir), nil
+	return dir, nil
 }
 
 func newNetwork(g *gatewaySettings) *mcpclient.Client {
@@ -91,7 +94,7 @@ func newRecordings(api *httpapi.Server) ports.Recordings {
 }
 
 func newJournal(life fx.Lifecycle, s *Settings, recordings ports.Recordings, log *zap.Logger) ports.Journal {
-	writer := &journal.Writer{Recordings: recordings, Identifier: s.redactor.Identifier, Project: s.gateway.Project, ClientProjects: s.gateway.ClientProjects, Log: log}
+	writer := &journal.Writer{Recordings: recordings, Redactor: s.redactor, Project: s.gateway.Project, ClientProjects: s.gateway.ClientProjects, Log: log}
 	life.Append(fx.StopHook(writer.Start()))
 	return writer
 }

@@ -129,7 +129,7 @@ func (g *gatewaySettings) describePorts() string {
 func (g *gatewaySettings) describeLayout() []line {
 	lines := []line{
 		{"gateway roles", strings.Join(g.Roles, ", ")},
-		{"gateway database", cmp.Or(g.database.shown, "gateway.db")},
+		{"gateway database", cmp.Or(g.database.shown, gatewayDatabase)},
 		{"gateway shared state", cmp.Or(g.redis.shown, "in memory")},
 	}
 	if g.has(portalRole) && !g.has(gatewayRole) {

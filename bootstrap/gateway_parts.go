@@ -58,7 +58,7 @@ func explainMissing(err error) error {
 
 func openGatewayStore(g *gatewaySettings, dir keyfiles.Dir) (*sqlstore.GatewayStore, error) {
 	if g.DatabaseURL == "" {
-		return sqlstore.OpenGateway(context.Background(), dir.Path("gateway.db"))
+		return sqlstore.OpenGateway(context.Background(), dir.Path(gatewayDatabase))
 	}
 	store, err := sqlstore.OpenPostgresGateway(context.Background(), g.database.address)
 	if err != nil {

@@ -24,6 +24,7 @@ const (
 	gatewayBlock      = "gateway"
 	developing        = "devstack"
 	defaultGatewayDir = "./mcpd-gateway"
+	gatewayDatabase   = "gateway.db"
 )
 
 // GatewayFlags are the config file's gateway block. Their defaults come later, so that one that was given can be told.

@@ -56,6 +56,15 @@ func (d Dir) Init(hosts []string, renew bool, now time.Time) (written []string, 
 	return written, err
 }
 
+// KeyFiles names the keys and certificates that it has, with the service accounts'. The folder may hold other things too.
+func (d Dir) KeyFiles() (names []string) {
+	for _, pattern := range []string{MasterKey, SessionKey, signingKeys, "ca.crt", "ca.key", "mcp-*.crt", "mcp-*.key", serviceAccounts + "[a-z]*"} {
+		found, _ := fs.Glob(os.DirFS(string(d)), pattern) // it fails only for a bad pattern
+		names = append(names, found...)
+	}
+	return names
+}
+
 func (d Dir) lacks(name string) bool {
 	_, err := os.Lstat(d.Path(name))
 	return errors.Is(err, fs.ErrNotExist)
@@ -98,7 +107,7 @@ func watch[T any](path string, parse func([]byte) (T, error)) func() (T, error) 
 		if parsed, err = parse(text); err != nil {
 			return none, fmt.Errorf("%s: %w", path, err)
 		}
-		if time.Since(info.ModTime()) > time.Second { // else a further change could leave the same time
+		if time.Since(info.ModTime()).Abs() > time.Second { // else a further change could leave the same time
 			from = info
 		}
 		return parsed, nil

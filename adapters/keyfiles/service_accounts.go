@@ -9,6 +9,8 @@ import (
 	"github.com/mcpd/mcpd/domain/credential"
 )
 
+const serviceAccounts = "secret/mcp/service-accounts/"
+
 // ServiceAccounts implements ports.ServiceAccounts.
 type ServiceAccounts struct {
 	Dir     Dir
@@ -19,7 +21,7 @@ type ServiceAccounts struct {
 func (s *ServiceAccounts) ServiceAccount(_ context.Context, system string) (credential.Grant, error) {
 	current, known := s.watched.Load(system)
 	if !known {
-		current, _ = s.watched.LoadOrStore(system, watch(s.Dir.Path("secret/mcp/service-accounts/"+system), parseServiceAccount))
+		current, _ = s.watched.LoadOrStore(system, watch(s.Dir.Path(serviceAccounts+system), parseServiceAccount))
 	}
 	grant, _ := current.(func() (credential.Grant, error))()
 	return grant, nil

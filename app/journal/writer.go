@@ -13,6 +13,7 @@ import (
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/journal"
+	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/ports"
 )
@@ -33,7 +34,7 @@ var errFull = errors.New("the gateway's audit rows and spans are not being store
 // Writer implements ports.Journal.
 type Writer struct {
 	Recordings     ports.Recordings
-	Identifier     func(sub string) string // as the audit log holds a user
+	Redactor       *redaction.Redactor
 	Project        string
 	ClientProjects map[string]string
 	Log            *zap.Logger
@@ -61,6 +62,7 @@ func (w *Writer) Start() (stop func(context.Context) error) {
 
 // Note implements ports.Journal.
 func (w *Writer) Note(event journal.Event) {
+	event = event.Vetted(w.Redactor)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.queue, w.size, w.noted = append(w.queue, event), w.size+min(event.Size(), mostOfOne), w.noted+1
@@ -181,7 +183,7 @@ func (w *Writer) insist(ctx context.Context, write func() error) {
 func (w *Writer) entries(events []journal.Event) []audit.Entry {
 	entries := make([]audit.Entry, len(events))
 	for i, event := range events {
-		entries[i] = event.Entry(w.Identifier(event.Sub))
+		entries[i] = event.Entry(w.Redactor.Identifier(event.Sub))
 	}
 	return entries
 }

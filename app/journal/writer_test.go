@@ -13,6 +13,7 @@ import (
 	writer "github.com/mcpd/mcpd/app/journal"
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/journal"
+	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/ports"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
@@ -45,7 +46,9 @@ func (r *recordings) StoreSpans(_ context.Context, project string, spans []signa
 func TestAFullQueueRefusesCallsAndLosesNone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stored := &recordings{spansFail: true, rows: map[string]int{}, spans: map[string]int{}}
-		w := &writer.Writer{Recordings: stored, Identifier: strings.ToUpper, Project: "main", ClientProjects: map[string]string{"other": "team"}, Log: zap.NewNop()}
+		redactor, err := redaction.New(redaction.Config{})
+		fx.NoError(t, err)
+		w := &writer.Writer{Recordings: stored, Redactor: redactor, Project: "main", ClientProjects: map[string]string{"other": "team"}, Log: zap.NewNop()}
 		stop := w.Start()
 		large := &journal.Call{Input: []byte(`"` + strings.Repeat("x", 100_000) + `"`)}
 		admitted := 0

@@ -2,10 +2,13 @@
 package journal
 
 import (
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/audit"
 	"github.com/mcpd/mcpd/domain/mcp"
+	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -43,6 +46,23 @@ type Call struct {
 	StartedAt                 time.Time
 	Input, Output             []byte // JSON, since redaction changes a tree in place
 	ErrorType, ErrorMessage   string
+}
+
+// targetName is the form of a system's, a prefixed tool's or an override's name.
+var targetName = regexp.MustCompile(`^[\w.-]{0,154}$`)
+
+// Vetted is the event as it may be stored. The target of a refusal may be any text of the caller's, and no erasure reaches an audit row.
+func (e Event) Vetted(redactor *redaction.Redactor) Event {
+	switch {
+	case !e.Refused:
+	case !redactor.Enabled():
+		e.Target = signal.CleanLabel(e.Target)
+	case !targetName.MatchString(e.Target) || redaction.Credentials(strings.ReplaceAll(e.Target, "__", " ")) != nil:
+		e.Target = "[redacted]"
+	default:
+		e.Target = redactor.Text(e.Target)
+	}
+	return e
 }
 
 // Size is about how much memory the event holds.

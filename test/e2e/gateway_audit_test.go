@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -31,4 +32,24 @@ func TestGatewayAuditsAdministrationAndReads(t *testing.T) {
 		"root served PUT /admin/v1/servers/:system/tools/:tool/kill-switch on jira__wipe",
 		"ada refused DELETE /admin/v1/servers/:system on jira",
 	})
+}
+
+func TestGatewayKeepsACallersTextOutOfAuditRowsAndSpansNames(t *testing.T) {
+	t.Parallel()
+	r := startRig(t, nil, "--redact-values=card")
+	key := "ghp_" + strings.Repeat("a1B", 12)
+	for _, name := range []string{"jira__serach", "mail ada@example.com", "jira__" + key, "4242424242424242"} {
+		r.callTool(r.user, name, nil).is("hidden")
+	}
+	r.rpc(r.user, "/s/ada@example.com/mcp", "prompts/list", nil).is("ok")
+	r.asUser("ada", "DELETE", serverPath("ada@example.com"), nil).is("403 not_admin")
+
+	want := []string{"jira__serach", "[redacted]", "[redacted]", "[redacted:card]"}
+	expect(t, "the calls' targets", columnOf(r.auditRows("gateway_call", 4), "target"), want)
+	expect(t, "the others'", columnOf(append(r.auditRows("gateway_read", 1), r.auditRows("gateway_admin", 1)...), "target"), want[1:3])
+	eventually(t, "the spans are stored", func() bool { return len(r.list("/traces")) == 4 })
+	spans := asJSONText(r.streamedLines("/v1/api/export"))
+	for text, kept := range map[string]bool{"tools/call jira__serach": true, "example.com": false, key: false, "4242424242424242": false} {
+		expect(t, "the spans hold "+text, strings.Contains(spans, text), kept)
+	}
 }
