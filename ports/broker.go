@@ -9,11 +9,12 @@ import (
 	"github.com/mcpd/mcpd/domain/credential"
 )
 
-// BrokerStore is all that the broker keeps in a database.
+// BrokerStore is all that the broker keeps or reads in a database.
 type BrokerStore interface {
 	Systems
 	Connections
 	Authenticators
+	Offboardings
 }
 
 // Systems keeps the broker's record of each system.

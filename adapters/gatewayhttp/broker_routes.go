@@ -75,7 +75,7 @@ func (a brokerAPI) saveSystem(r *request, body systemBody) (any, error) {
 }
 
 func (a brokerAPI) connect(r *request, body struct{ Secret string }) (any, error) {
-	return as(connectionView)(a.Connect(r.ctx, r.user.Sub, r.param("system"), body.Secret))
+	return as(connectionView)(a.Connect(r.ctx, r.user, r.param("system"), body.Secret))
 }
 
 func (a brokerAPI) startOAuth(r *request) (any, error) {
@@ -84,7 +84,7 @@ func (a brokerAPI) startOAuth(r *request) (any, error) {
 }
 
 func (a brokerAPI) completeOAuth(r *request, body broker.Callback) (any, error) {
-	return as(connectionView)(a.CompleteOAuth(r.ctx, r.user.Sub, r.param("system"), body))
+	return as(connectionView)(a.CompleteOAuth(r.ctx, r.user, r.param("system"), body))
 }
 
 func (a brokerAPI) isEnrolled(r *request) (any, error) {
@@ -94,7 +94,7 @@ func (a brokerAPI) isEnrolled(r *request) (any, error) {
 
 func (a brokerAPI) enrol(r *request) (any, error) {
 	r.http.Status(201)
-	seed, uri, err := a.Enrol(r.ctx, r.user.Sub)
+	seed, uri, err := a.Enrol(r.ctx, r.user)
 	return fiber.Map{"secret": seed, "otpauth_uri": uri}, err
 }
 

@@ -60,7 +60,8 @@ func (b *Broker) IsEnrolled(ctx context.Context, sub string) (bool, error) {
 }
 
 // Enrol returns a new seed, which is never shown again. ConfirmEnrolment completes it.
-func (b *Broker) Enrol(ctx context.Context, sub string) (seed, uri string, err error) {
+func (b *Broker) Enrol(ctx context.Context, user identity.User) (seed, uri string, err error) {
+	sub := user.Sub
 	if seed, uri, err = b.Codes.NewSeed(sub); err != nil {
 		return "", "", err
 	}
@@ -69,6 +70,9 @@ func (b *Broker) Enrol(ctx context.Context, sub string) (seed, uri string, err e
 		return "", "", err
 	}
 	return seed, uri, b.updateAuthenticator(ctx, sub, func(a *confirmation.Authenticator) error {
+		if err := b.checkStillHere(ctx, user); err != nil {
+			return err
+		}
 		if a.Enrolled {
 			return errEnrolled
 		}

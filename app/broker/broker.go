@@ -2,6 +2,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -76,4 +77,11 @@ func (b *Broker) alone(ctx context.Context, sub, thing string, work func() error
 	}
 	defer unlock()
 	return work()
+}
+
+// checkStillHere is called under the lock of what a user is about to store. An offboarding refuses their token and then deletes under
+// that lock, so it has either been noted by now or will find what is stored.
+func (b *Broker) checkStillHere(ctx context.Context, user identity.User) error {
+	at, err := b.Store.OffboardedAt(ctx, user.Sub)
+	return cmp.Or(err, user.CheckOffboarding(at))
 }

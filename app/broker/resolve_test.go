@@ -17,6 +17,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
 	"github.com/mcpd/mcpd/domain/credential"
+	"github.com/mcpd/mcpd/domain/identity"
 	"github.com/mcpd/mcpd/domain/refusal"
 	"github.com/mcpd/mcpd/ports"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
@@ -84,7 +85,7 @@ func (w *world) connectFrom(iss, sub, system string) error {
 	fx.NoError(w.t, err)
 	parsed, err := url.Parse(address)
 	fx.NoError(w.t, err)
-	_, err = w.CompleteOAuth(w.t.Context(), sub, system, broker.Callback{Code: "code", State: parsed.Query().Get("state"), Iss: iss})
+	_, err = w.CompleteOAuth(w.t.Context(), identity.User{Sub: sub}, system, broker.Callback{Code: "code", State: parsed.Query().Get("state"), Iss: iss})
 	return err
 }
 
@@ -218,7 +219,7 @@ func TestAServiceAccountsKeyMayEndInALineBreak(t *testing.T) {
 
 func TestAnAuthenticatorWhoseKeyIsGoneIsNoOutage(t *testing.T) {
 	w := newWorld(t)
-	seed, _, err := w.Enrol(t.Context(), "ada")
+	seed, _, err := w.Enrol(t.Context(), identity.User{Sub: "ada"})
 	fx.NoError(t, err)
 	code, err := w.Codes.CodeAt(seed, w.now)
 	fx.NoError(t, errors.Join(err, w.ConfirmEnrolment(t.Context(), "ada", code), w.VerifyCode(t.Context(), "ada", "")))

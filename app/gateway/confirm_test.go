@@ -23,7 +23,7 @@ func newEnrolled(t *testing.T) (e enrolled) {
 	e.world = newWorld(t)
 	e.admit("jira", permitAll, map[string]tool.Risk{"wipe": tool.Destructive})
 	var err error
-	e.seed, _, err = e.broker.Enrol(t.Context(), "ada")
+	e.seed, _, err = e.broker.Enrol(t.Context(), ada)
 	fx.NoError(t, err)
 	fx.NoError(t, e.broker.ConfirmEnrolment(t.Context(), "ada", e.code()))
 	e.wait(time.Minute)

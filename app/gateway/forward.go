@@ -18,10 +18,6 @@ var errTimeout = unavailable("the server did not answer in time")
 
 // forward sends a request that has passed every check, and relays what the server says until its response.
 func (x *exchange) forward(ctx context.Context, l line, request mcp.Message) (mcp.Message, error) {
-	defer l.server.calls.Add(-1)
-	if l.server.calls.Add(1) > upstream.MaxCalls {
-		return mcp.Message{}, unavailable("the server has too many running calls")
-	}
 	if !x.client.IsStateless() {
 		ctx = context.WithoutCancel(ctx) // in these revisions only a notification cancels
 	}

@@ -2,11 +2,14 @@ package gateway_test
 
 import (
 	"context"
+	"strconv"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/identity"
+	"github.com/mcpd/mcpd/domain/mcp"
 	"github.com/mcpd/mcpd/domain/tool"
 	"github.com/mcpd/mcpd/domain/upstream"
 	"github.com/mcpd/mcpd/domain/value"
@@ -50,12 +53,34 @@ func TestProgressRenewsTheTimeoutForAnHourAtMost(t *testing.T) {
 	}
 }
 
+func (w *world) lookAs(sub string) {
+	w.post(client{user: identity.User{Sub: sub, Client: "agent"}}, mcp.CallTool, object{"name": "jira__look"})
+}
+
+func TestAUserTakesHalfOfWhatAServerHasFreeAtMost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := withEndlessCalls(t, time.Hour)
+		var running sync.WaitGroup
+		var admitted []int
+		for _, sub := range []string{"ada", "bob", "ada", "cy"} {
+			before := len(w.calls)
+			for range upstream.MaxCalls {
+				running.Go(func() { w.lookAs(sub) })
+			}
+			synctest.Wait()
+			admitted = append(admitted, len(w.calls)-before)
+		}
+		running.Wait()
+		fx.Equal(t, "the calls of each flood that reach the server", admitted, []int{500, 250, 0, 125})
+	})
+}
+
 func TestAServerIsGivenAThousandCallsAtOnceAndNoMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := withEndlessCalls(t, time.Hour)
 		var running sync.WaitGroup
-		for range upstream.MaxCalls {
-			running.Go(func() { w.call("jira__look", nil) })
+		for i := range upstream.MaxCalls {
+			running.Go(func() { w.lookAs(strconv.Itoa(i)) })
 		}
 		synctest.Wait()
 		fx.Equal(t, "one more, and the server's calls", []any{w.call("jira__look", nil).code, len(w.calls)}, []any{"server_unavailable", 1000})

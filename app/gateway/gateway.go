@@ -61,7 +61,7 @@ var errStopping = errors.New("the gateway is stopping")
 // New returns a gateway that refuses every call until its first CheckRegistry.
 func New(settings Settings, parts Parts) *Gateway {
 	g := &Gateway{Settings: settings, Parts: parts}
-	g.running.activities, g.running.streams, g.running.unrecorded = map[*activity]bool{}, map[string]int{}, map[string]int{}
+	g.running = running{activities: map[*activity]bool{}, streams: map[string]int{}, calls: map[share]int{}, unrecorded: map[string]int{}}
 	g.life, g.end = context.WithCancel(context.Background())
 	g.approvals.latest.Store(&state{replaced: make(chan struct{})})
 	g.Shared.Subscribe(g.running.receive)

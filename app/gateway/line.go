@@ -20,7 +20,6 @@ import (
 
 // contact is what this replica knows of its own dealings with a server.
 type contact struct {
-	calls        atomic.Int32
 	acknowledged atomic.Int64 // the revision of its policy data
 	readAt       atomic.Pointer[time.Time]
 	toolsChanged atomic.Bool // it has said so since it was last read

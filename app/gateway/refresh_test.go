@@ -24,7 +24,7 @@ func withOwnSecret(t *testing.T, secret string) *world {
 	w.admit("jira", permitAll, map[string]tool.Risk{"look": tool.ReadOnly, "rare": tool.ReadOnly})
 	_, err := w.broker.SaveSystem(t.Context(), credential.System{Name: "jira", Kind: credential.UserSecret, Header: "Authorization"}, nil)
 	fx.NoError(t, err)
-	_, err = w.broker.Connect(t.Context(), "ada", "jira", secret)
+	_, err = w.broker.Connect(t.Context(), ada, "jira", secret)
 	fx.NoError(t, err)
 	w.wait(time.Minute)
 	return w

@@ -9,11 +9,13 @@ import (
 	"github.com/mcpd/mcpd/domain/identity"
 	"github.com/mcpd/mcpd/domain/mcp"
 	"github.com/mcpd/mcpd/domain/refusal"
+	"github.com/mcpd/mcpd/domain/upstream"
 )
 
 var (
 	errKilled      = refusal.New(refusal.Cancelled, "an administrator stopped this call")
 	errCancelled   = refusal.New(refusal.Cancelled, "the call was cancelled")
+	errManyCalls   = unavailable("the server has too many running calls, or this user has their share of them")
 	errManyStreams = &refusal.Error{Code: refusal.RateLimited, Message: "a user may hold 100 open streams; close one", RetryAfter: 10 * time.Second}
 )
 
@@ -40,9 +42,13 @@ type running struct {
 	mu         sync.Mutex
 	activities map[*activity]bool
 	streams    map[string]int // by user
+	calls      map[share]int
 	unrecorded map[string]int // calls, by user
 	closed     atomic.Bool    // to new streams
 }
+
+// share is a user's running calls to a server or, with no sub, everyone's.
+type share struct{ system, sub string }
 
 // begin returns the activity's context, and what to call when it is over.
 func (g *Gateway) begin(ctx context.Context, a *activity) (context.Context, func(), error) {
@@ -53,33 +59,45 @@ func (g *Gateway) begin(ctx context.Context, a *activity) (context.Context, func
 	if err := a.objection(g.approvals.latest.Load()); err != nil {
 		return nil, nil, err
 	}
-	if a.listens {
-		if r.closed.Load() {
-			return nil, nil, errStopping
-		}
-		if r.streams[a.user.Sub] >= mcp.MaxStreams {
-			return nil, nil, errManyStreams
-		}
-		g.countStream(a.user.Sub, 1)
+	if err := r.checkRoom(a); err != nil {
+		return nil, nil, err
 	}
+	g.count(a, 1)
 	ctx, a.cancel = context.WithCancelCause(ctx)
 	r.activities[a] = true
 	return ctx, func() {
 		a.cancel(nil)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if delete(r.activities, a); a.listens {
-			g.countStream(a.user.Sub, -1)
-		}
+		delete(r.activities, a)
+		g.count(a, -1)
 	}, nil
 }
 
-func (g *Gateway) countStream(sub string, n int) {
-	tally(g.running.streams, sub, n)
-	g.Meter.AddStreams(n)
+func (r *running) checkRoom(a *activity) error {
+	switch {
+	case a.listens && r.closed.Load():
+		return errStopping
+	case a.listens && r.streams[a.user.Sub] >= mcp.MaxStreams:
+		return errManyStreams
+	// Nobody takes a place who holds as many as are free, so the last ones are left to those who hold few.
+	case !a.listens && r.calls[share{a.system, a.user.Sub}] >= upstream.MaxCalls-r.calls[share{system: a.system}]:
+		return errManyCalls
+	}
+	return nil
 }
 
-func tally(counts map[string]int, key string, n int) {
+func (g *Gateway) count(a *activity, n int) {
+	if a.listens {
+		tally(g.running.streams, a.user.Sub, n)
+		g.Meter.AddStreams(n)
+		return
+	}
+	tally(g.running.calls, share{a.system, a.user.Sub}, n)
+	tally(g.running.calls, share{system: a.system}, n)
+}
+
+func tally[K comparable](counts map[K]int, key K, n int) {
 	if counts[key] += n; counts[key] == 0 {
 		delete(counts, key)
 	}
