@@ -69,7 +69,7 @@ func FromCause(c *run.Cause) StepCause {
 func FromGrant(g run.Grant) Lease {
 	return Lease{
 		LeaseID: g.LeaseID(), Project: g.Project, RunID: g.RunID, StepID: g.ID(), StepKey: g.Key, Task: g.Task, Attempt: g.Attempt,
-		Input: FromValue(g.Input), Steps: FromValue(g.Outputs), Correlation: orEmpty(g.Correlation),
+		Input: FromValue(g.Input), Steps: FromValue(g.Outputs), OmittedSteps: g.Omitted, Correlation: orEmpty(g.Correlation),
 		IdempotencyKey: g.IdempotencyKey(), Traceparent: g.Traceparent(), ExpiresAt: g.Until,
 	}
 }

@@ -740,13 +740,16 @@ type Lease struct {
 	// LeaseID Opaque, and safe in a path as it is.
 	LeaseID string `json:"lease_id"`
 
+	// OmittedSteps The ids of the earlier steps that `steps` had no room for, if any.
+	OmittedSteps []string `json:"omitted_steps,omitempty"`
+
 	// Project Where the worker's own spans should go.
 	Project string `json:"project"`
 	RunID   string `json:"run_id"`
 	StepID  string `json:"step_id"`
 	StepKey string `json:"step_key"`
 
-	// Steps The outputs so far, by step id.
+	// Steps The outputs so far, by step id, up to 16 MiB in all.
 	Steps json.RawMessage `json:"steps"`
 	Task  string          `json:"task"`
 

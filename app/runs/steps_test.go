@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/run"
 	"github.com/mcpd/mcpd/domain/tenancy"
+	"github.com/mcpd/mcpd/domain/value"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
 	"github.com/mcpd/mcpd/test/contract/runstore"
 )
@@ -182,4 +183,20 @@ func TestACauseSaysWhatLedToAStepAndHowItStands(t *testing.T) {
 	fx.Equal(t, "the sender", asked.Events[4].By.Principal, "boss")
 	napping := want("nap", "It was reached because the branch size chose its case. It sleeps until 2026-03-01T11:00:00Z.", "[:run_started work:step_succeeded size:step_started nap:step_started]")
 	fx.Equal(t, "values", fmt.Sprint(napping.Around[0].Readings), "[{cases[0].when steps.work.n 2} {cases[0].when steps.work.n > 1 true}]")
+}
+
+func TestALeaseHoldsTheLatestOutputsThatFitAndNamesTheOthers(t *testing.T) {
+	steps := []string{`{"id": "small", "kind": "set", "values": {"a": "1"}}`}
+	for i := range 10 {
+		steps = append(steps, fmt.Sprintf(`{"id": "s%d", "kind": "task", "task": "work"}`, i))
+	}
+	c, _ := begin(t, strings.Join(append(steps, aTask), ","), "1")
+	claim := c.NewClaim(1)
+	claim.OmitOutputs = true
+	for range 10 {
+		c.Complete(c.Do(claim).Grants[0], `"`+strings.Repeat("x", 2_000_000)+`"`)
+	}
+	last := c.Claim()
+	fx.Equal(t, "held", fx.Map(last.Outputs, func(m value.Member) string { return m.Key }), strings.Fields("small s2 s3 s4 s5 s6 s7 s8 s9"))
+	fx.Equal(t, "omitted", last.Omitted, []string{"s0", "s1"})
 }

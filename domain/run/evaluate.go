@@ -56,14 +56,13 @@ func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expre
 	if s != nil {
 		def, at = s.def, s.at
 	}
-	outputs, _ := m.outputs(r, at, slices.DeleteFunc(r.workflow.Visible(def), func(target *workflow.Step) bool {
+	return m.outputs(m.succeeded(r, at, slices.DeleteFunc(r.workflow.Visible(def), func(target *workflow.Step) bool {
 		return !slices.ContainsFunc(e.Reads, func(p expression.Path) bool { return p[0] == expression.Steps && (len(p) == 1 || p[1] == target.ID) })
-	}))
-	return outputs
+	})))
 }
 
-// outputs gives, by id, those of the targets that have succeeded as seen from a position, and their size.
-func (m *machine) outputs(r *openRun, at position, targets []*workflow.Step) (outputs value.Object, size int) {
+// succeeded gives those of the targets that have, as seen from a position.
+func (m *machine) succeeded(r *openRun, at position, targets []*workflow.Step) []*openStep {
 	var keys []string
 	for _, target := range targets {
 		if anchor := target.Anchor(); anchor == len(target.Repeaters) {
@@ -72,13 +71,16 @@ func (m *machine) outputs(r *openRun, at position, targets []*workflow.Step) (ou
 			keys = append(keys, loop.Latest[target.ID])
 		}
 	}
-	outputs = value.Object{}
-	for _, s := range m.load(r, keys...) {
-		if s != nil && s.Status == Succeeded {
-			outputs, size = append(outputs, value.Member{Key: s.ID(), Value: m.read(r, s.Output)}), size+s.Output.Bytes()
-		}
+	return slices.DeleteFunc(m.load(r, keys...), func(s *openStep) bool { return s == nil || s.Status != Succeeded })
+}
+
+// outputs gives the steps' outputs by id.
+func (m *machine) outputs(steps []*openStep) value.Object {
+	outputs := make(value.Object, len(steps))
+	for i, s := range steps {
+		outputs[i] = value.Member{Key: s.ID(), Value: m.read(s.run, s.Output)}
 	}
-	return outputs, size
+	return outputs
 }
 
 // publish makes a step that has succeeded the one that its id stands for in the loops around it.

@@ -17,6 +17,9 @@ import (
 // maxGrantBytes is the size of payloads after which a claim takes no further task.
 const maxGrantBytes = 8 << 20
 
+// maxOutputsBytes is the most that the outputs in one grant come to.
+const maxOutputsBytes = 16 << 20
+
 // Grant is an attempt in a worker's hands.
 type Grant struct {
 	Ref
@@ -24,6 +27,7 @@ type Grant struct {
 	Attempt     int
 	Input       value.Value
 	Outputs     value.Object
+	Omitted     []string // the ids of the steps whose outputs there was no room for
 	Correlation map[string]string
 	SpanID      string
 	Until       time.Time
@@ -83,12 +87,26 @@ func (c Claim) apply(m *machine) {
 
 		grant := Grant{Ref: ref, Lane: s.Lane, Attempt: s.Attempt, Input: m.read(r, s.Input), Correlation: r.Correlation, SpanID: s.SpanID(), Until: s.Due}
 		if size += s.Input.Bytes(); !c.OmitOutputs {
-			var outputBytes int
-			grant.Outputs, outputBytes = m.outputs(r, s.at, r.workflow.Visible(s.def))
-			size += outputBytes
+			size += m.addOutputs(&grant, s)
 		}
 		m.out.Grants = append(m.out.Grants, grant)
 	}
+}
+
+// addOutputs returns their size. The last steps have the first right to the room, since a task most often needs those.
+func (m *machine) addOutputs(grant *Grant, s *openStep) (size int) {
+	var fitting []*openStep
+	for _, earlier := range slices.Backward(m.succeeded(s.run, s.at, s.run.workflow.Visible(s.def))) {
+		if bytes := earlier.Output.Bytes(); size+bytes <= maxOutputsBytes {
+			fitting, size = append(fitting, earlier), size+bytes
+		} else {
+			grant.Omitted = append(grant.Omitted, earlier.ID())
+		}
+	}
+	slices.Reverse(fitting)
+	slices.Reverse(grant.Omitted)
+	grant.Outputs = m.outputs(fitting)
+	return size
 }
 
 // extend renews a lease, but not past the attempt's timeout.

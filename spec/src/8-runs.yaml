@@ -400,7 +400,8 @@ components:
         task: {type: string}
         attempt: {type: integer, description: From 1.}
         input: *json
-        steps: {type: object, x-go-type: json.RawMessage, description: "The outputs so far, by step id."}
+        steps: {type: object, x-go-type: json.RawMessage, description: "The outputs so far, by step id, up to 16 MiB in all."}
+        omitted_steps: {type: array, items: {type: string}, description: "The ids of the earlier steps that `steps` had no room for, if any."}
         correlation: *correlation
         idempotency_key: {type: string, description: "The same for each attempt; it differs by run, step, turn and item."}
         traceparent: {type: string, description: "W3C, naming this attempt's span."}
