@@ -1,6 +1,7 @@
 package bootstrap
 
 import (
+	"context"
 	"time"
 
 	"go.uber.org/fx"
@@ -18,16 +19,30 @@ import (
 	"github.com/mcpd/mcpd/domain/dataset"
 	"github.com/mcpd/mcpd/domain/document"
 	"github.com/mcpd/mcpd/domain/experiment"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/scoring"
 	"github.com/mcpd/mcpd/domain/theme"
 	"github.com/mcpd/mcpd/ports"
 )
 
-var qualityModule = fx.Module("quality", fx.Provide(newQuality), fx.Invoke(runQualityJobs))
+var qualityModule = fx.Module("quality", fx.Provide(newStoredAlerts, newQuality), fx.Invoke(runQualityJobs))
 
 func shelfOf[T document.Storable](store signalStore) ports.Shelf[T] { return shelf.Of[T]{Store: store} }
 
-func newQuality(s *Settings, current *current, store signalStore) httpapi.Quality {
+func newStoredAlerts(life fx.Lifecycle, s *Settings, store signalStore, log *zap.Logger) webhook.SealedAlerts {
+	stored := webhook.Seal(shelfOf[alert.Alert](store), s.redactionKeys)
+	life.Append(fx.StartHook(func(ctx context.Context) {
+		if unreadable, err := stored.Reseal(ctx); err != nil {
+			log.Error("webhooks could not be encrypted under the current redaction key; keep the retired ones until the next start", zap.Error(fault.Cause(err)))
+		} else if unreadable > 0 {
+			log.Warn("some webhooks are encrypted under a redaction key that this daemon lacks, and get no notices; list it in --redact-key-previous, or set them again",
+				zap.Int("webhooks", unreadable))
+		}
+	}))
+	return stored
+}
+
+func newQuality(s *Settings, current *current, store signalStore, storedAlerts webhook.SealedAlerts) httpapi.Quality {
 	library := evaluation.Library{
 		Datasets: shelfOf[dataset.Dataset](store), Items: shelfOf[dataset.Item](store),
 		Experiments: shelfOf[experiment.Experiment](store), Results: shelfOf[experiment.Result](store),
@@ -43,7 +58,7 @@ func newQuality(s *Settings, current *current, store signalStore) httpapi.Qualit
 		Evaluate: evaluation.EvaluateTraces{Library: library, Grader: grader, Signals: store},
 		Alerts: alerts.EditAlerts{
 			Registry: alerts.Registry{
-				Stored: shelfOf[alert.Alert](store), Notices: shelfOf[alert.Notice](store), Claims: shelfOf[alert.Claim](store),
+				Stored: storedAlerts, Notices: shelfOf[alert.Notice](store), Claims: shelfOf[alert.Claim](store),
 				Configured: func() map[string][]alert.Alert { return current.Load().alerts },
 			},
 			Webhooks: webhook.New(netguard.Guard{RefusePrivate: true, Allow: s.webhookRanges}, time.Now), Now: time.Now, NewID: ids.Text,

@@ -41,6 +41,7 @@ type Settings struct {
 	forwardHeader http.Header
 	trust         httpapi.Trust
 	redactor      *redaction.Redactor
+	redactionKeys []string // the current one, and then the retired
 	priceTable    *pricing.Table
 	keys          scope.Keys
 	projectKeys   map[string]scope.Keys
@@ -164,6 +165,7 @@ func (s *Settings) resolveRedaction() (err error) {
 	for _, detector := range s.RedactValues {
 		config.Detectors = append(config.Detectors, redaction.Detector(strings.TrimSpace(detector)))
 	}
+	s.redactionKeys = append([]string{config.Key}, config.PreviousKeys...)
 	s.redactor, err = redaction.New(config)
 	return err
 }

@@ -1,4 +1,4 @@
-// Package webhook posts signed notices.
+// Package webhook posts signed notices, and keeps where they go encrypted.
 package webhook
 
 import (
@@ -71,6 +71,9 @@ var slackText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Send implements ports.Webhooks.
 func (s *Sender) Send(ctx context.Context, project tenancy.Project, a alert.Alert, n alert.Notice) error {
+	if a.Webhook.Sealed != nil {
+		return alert.ErrSealed
+	}
 	body, err := json.Marshal(message{slackText.Replace(n.Text), n.ID, n.State(), a.Type(), a.ID, a.Name, project.Name(), n.Value, n.Threshold, n.At})
 	if err != nil {
 		return err

@@ -42,6 +42,9 @@ func (uc EditAlerts) Replace(ctx context.Context, old Owned, draft alert.Draft) 
 		return old, errConfigured
 	}
 	a := draft.Over(old.Webhook)
+	if a.Webhook.Sealed != nil && draft.Secret != nil {
+		return old, alert.ErrSealed
+	}
 	a.ID, a.CreatedAt = old.ID, old.CreatedAt
 	err := a.Check()
 	if err == nil && a.Webhook.URL != "" && a.Webhook.URL != old.Webhook.URL {

@@ -40,7 +40,11 @@ type Alert struct {
 type Webhook struct {
 	URL    string `json:"url"`
 	Secret string `json:"secret,omitempty"`
+	Sealed []byte `json:"sealed,omitempty"` // both, encrypted; URL then has only the host. Once read, it means that no key opens them
 }
+
+// ErrSealed is why such a webhook can be neither used nor changed in part.
+var ErrSealed = fault.New(fault.Conflict, "the webhook is encrypted under a redaction key that this daemon lacks; list that key in --redact-key-previous, or send webhook_url again")
 
 // Host is all of a webhook that may be shown.
 func (w Webhook) Host() string {
@@ -60,7 +64,7 @@ type Draft struct {
 
 // Over returns the alert with an earlier webhook under its own. A secret never follows a new URL unasked.
 func (d Draft) Over(earlier Webhook) Alert {
-	if d.WebhookURL != nil && *d.WebhookURL != earlier.URL {
+	if d.WebhookURL != nil && (*d.WebhookURL != earlier.URL || earlier.Sealed != nil) {
 		earlier = Webhook{URL: *d.WebhookURL}
 	}
 	if d.Secret != nil && earlier.URL != "" {
