@@ -1,10 +1,8 @@
 package bootstrap
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,7 +12,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mcpd/mcpd/adapters/cedar"
-	"github.com/mcpd/mcpd/adapters/gatewayhttp"
 	"github.com/mcpd/mcpd/adapters/httpapi"
 	"github.com/mcpd/mcpd/adapters/ids"
 	"github.com/mcpd/mcpd/adapters/keyfiles"
@@ -22,6 +19,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/netguard"
 	"github.com/mcpd/mcpd/adapters/oauthclient"
 	"github.com/mcpd/mcpd/adapters/oidc"
+	"github.com/mcpd/mcpd/adapters/portalhttp"
 	"github.com/mcpd/mcpd/adapters/telemetry"
 	"github.com/mcpd/mcpd/adapters/totp"
 	"github.com/mcpd/mcpd/app/broker"
@@ -30,9 +28,6 @@ import (
 	"github.com/mcpd/mcpd/domain/identity"
 	"github.com/mcpd/mcpd/ports"
 )
-
-// gatewayDrain is how long running calls get after SIGTERM. It leaves the daemon's own servers their share of stopTimeout.
-const gatewayDrain = 8 * time.Second
 
 func gatewayModule(s *Settings) fx.Option {
 	if s.gateway == nil {
@@ -106,7 +101,7 @@ func newBroker(g *gatewaySettings, parts gatewayParts, network *mcpclient.Client
 	return &broker.Broker{
 		Store: parts.brokerStore, Cipher: parts.credentials, ClientSecrets: parts.clientSecrets, ServiceAccounts: parts.serviceAccounts,
 		OAuth: oauthclient.Client{Network: network}, Codes: totp.Codes{}, Locks: parts.shared, Notes: parts.shared,
-		RedirectURL: g.PublicURL + "/portal/oauth/callback", Now: time.Now, NewID: ids.Hex,
+		RedirectURL: g.PublicURL + portalhttp.ConnectionCallbackPath, Now: time.Now, NewID: ids.Hex,
 	}
 }
 
@@ -155,44 +150,4 @@ func newGateway(n gatewayNeeds) (*gateway.Gateway, error) {
 	})
 	n.Life.Append(fx.StartStopHook(g.TendServers, g.Close))
 	return g, g.CheckRegistry(context.Background())
-}
-
-func runGateway(n gatewayNeeds, g *gateway.Gateway, current *current, open listeners, failed failures) (err error) {
-	internal := gatewayhttp.NewInternal(gatewayhttp.Internal{
-		Gateway: g, Broker: n.Broker, Verifier: n.Verifier, Offboardings: n.Parts.registry, Journal: n.Journal, Now: time.Now, Log: n.Log,
-	})
-	gatewayPeer, gatewayErr := n.reachFromPortal(gatewayRole, n.Settings.GatewayURL, internal)
-	brokerPeer, brokerErr := n.reachFromPortal(brokerRole, n.Settings.BrokerURL, internal)
-	if err := cmp.Or(gatewayErr, brokerErr); err != nil {
-		return err
-	}
-	public := gatewayhttp.NewPublic(gatewayhttp.Public{
-		Gateway: g, Ready: n.Parts.ready, Issuer: n.Settings.Issuer, AllowedOrigins: n.Settings.AllowedOrigins, PublicKeys: n.Signer.PublicKeys, Log: n.Log,
-		MountPortal: newPortal(n.Settings, n.Parts, n.Verifier, gatewayPeer, brokerPeer, n.Log),
-	})
-	var internalTLS *tls.Config
-	if open.internal != nil {
-		if internalTLS, err = n.Dir.ServerTLS(n.Settings.servesAs()); err != nil {
-			return explainMissing(err)
-		}
-	}
-	n.Life.Append(fx.StartStopHook(func() {
-		go func() { failed <- public.Serve(open.gateway, current.tlsConfig()) }()
-		fields := []zap.Field{zap.Strings("roles", n.Settings.Roles), zap.String("mcp", n.Settings.PublicURL+"/mcp"), zap.Stringer("listen", open.gateway.Addr())}
-		if open.internal != nil {
-			go func() { failed <- internal.Serve(open.internal, internalTLS) }()
-			fields = append(fields, zap.Stringer("internal_listen", open.internal.Addr()))
-		}
-		n.Log.Info("the gateway is on", fields...)
-	}, func(ctx context.Context) {
-		ctx, cancel := context.WithTimeout(ctx, gatewayDrain)
-		defer cancel()
-		if g != nil {
-			g.EndStreams()
-		}
-		if errors.Join(public.Shutdown(ctx), internal.Shutdown(ctx)) != nil {
-			n.Log.Warn("cancelled the gateway's calls that were still running")
-		}
-	}))
-	return nil
 }

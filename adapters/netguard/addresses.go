@@ -8,9 +8,6 @@ import (
 // Loopback is the ranges to allow for servers on this machine.
 var Loopback = prefixes("127.0.0.0/8", "::1/128")
 
-// Everywhere allows every range that can be allowed.
-var Everywhere = prefixes("0.0.0.0/0", "::/0")
-
 var (
 	metadata    = prefixes("169.254.169.254/32", "fd00:ec2::254/128", "100.100.100.200/32", "168.63.129.16/32", "192.0.0.192/32")
 	thisNetwork = prefixes("0.0.0.0/8", "::/128") // Linux takes these for the machine itself

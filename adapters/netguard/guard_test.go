@@ -53,7 +53,7 @@ func TestWhichAddressesPass(t *testing.T) {
 		"by default":            {netguard.Guard{}, []string{private, public}},
 		"with no private range": {netguard.Guard{RefusePrivate: true}, []string{public}},
 		"with loopback allowed": {netguard.Guard{Allow: netguard.Loopback}, []string{loopback, private, public}},
-		"with all allowed":      {netguard.Guard{RefusePrivate: true, Allow: netguard.Everywhere}, []string{loopback, linkLocal, private, public}},
+		"with all allowed":      {netguard.Guard{RefusePrivate: true, Allow: []netip.Prefix{netip.MustParsePrefix("0.0.0.0/0"), netip.MustParsePrefix("::/0")}}, []string{loopback, linkLocal, private, public}},
 	} {
 		for _, group := range []string{never, loopback, linkLocal, private, public} {
 			for address := range strings.FieldsSeq(group) {

@@ -20,6 +20,9 @@ import (
 // CallbackPath is where the identity provider sends a browser back to.
 const CallbackPath = "/portal/callback"
 
+// ConnectionCallbackPath is where a system does, after a user has connected their account.
+const ConnectionCallbackPath = "/portal/oauth/callback"
+
 // patience covers an approval, which reads the server before it answers.
 const patience = time.Minute
 
@@ -57,7 +60,7 @@ func (r *Routes) Mount(app fiber.Router) {
 	app.All("/portal/api/*", r.forScripts(r.relay))
 	app.Get("/portal/login", r.forPeople(r.beginLogin))
 	app.Get(CallbackPath, r.forPeople(r.finishLogin))
-	app.Get("/portal/oauth/callback", r.forPeople(r.finishConnection))
+	app.Get(ConnectionCallbackPath, r.forPeople(r.finishConnection))
 	for _, open := range []string{"/portal/assets/*", "/portal/problem", "/portal/signed-out"} {
 		app.Get(open, servePage)
 	}

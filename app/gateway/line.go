@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -224,37 +223,4 @@ func (l line) fetch(ctx context.Context, link mcp.Link, method string, params va
 		err = unavailable("the server answered %s with the error %d", method, code)
 	}
 	return response.Result, err
-}
-
-// initialize opens a session with the server, and returns its capabilities too.
-func (l line) initialize(ctx context.Context) (mcp.Link, value.Object, error) {
-	l.tool = ""
-	asked := mcp.Negotiate(l.client.Revision)
-	info := l.client.Info
-	if info == nil {
-		info = l.implementation()
-	}
-	request := mcp.Message{ID: value.String(l.NewID(8)), Method: mcp.Initialize, Params: value.Object{
-		{Key: "protocolVersion", Value: value.String(asked)}, {Key: "capabilities", Value: l.client.Declares(asked)}, {Key: "clientInfo", Value: info},
-	}}
-	a, err := l.send(ctx, "POST", mcp.Link{}, request)
-	if err != nil {
-		return mcp.Link{}, nil, err
-	}
-	defer a.Close()
-	response, err := l.await(a, request.ID, nil)
-	link := mcp.Link{URL: l.server.Endpoint.URL, ID: a.Session(), Revision: mcp.Text(response.Result.Get("protocolVersion"))}
-	if err != nil || !mcp.HasSessions(link.Revision) {
-		return mcp.Link{}, nil, cmp.Or[error](err, unavailable("the server speaks none of the gateway's revisions of MCP"))
-	}
-	return link, mcp.Object(response.Result.Get("capabilities")), l.tell(ctx, link, mcp.Message{Method: mcp.Initialized})
-}
-
-func (l line) hangUp(ctx context.Context, link mcp.Link) {
-	if link.ID == "" {
-		return
-	}
-	if a, err := l.send(ctx, "DELETE", link, mcp.Message{}); err == nil {
-		a.Close()
-	}
 }

@@ -54,7 +54,7 @@ func (x *exchange) resumeSession(ctx context.Context) (err error) {
 	if x.Headers.Session == "" {
 		return mcp.BadRequest(mcp.CodeInvalidRequest, "send initialize first and then its Mcp-Session-Id, or use the revision %s", mcp.Stateless)
 	}
-	x.session, err = x.updateSession(ctx, func(s mcp.Session) (mcp.Session, error) { return s, nil })
+	x.session, err = x.useSession(ctx)
 	x.client = x.session.Client
 	return err
 }
@@ -72,6 +72,11 @@ func (x *exchange) updateSession(ctx context.Context, change func(mcp.Session) (
 		s.ID, s.Sub = id, x.user.Sub
 		return change(s)
 	})
+}
+
+// useSession reads it, which keeps it from idling out.
+func (x *exchange) useSession(ctx context.Context) (mcp.Session, error) {
+	return x.updateSession(ctx, func(s mcp.Session) (mcp.Session, error) { return s, nil })
 }
 
 // changeSession is updateSession for what the session's stream must follow.
@@ -111,65 +116,4 @@ func (x *exchange) endSession(ctx context.Context, session mcp.Session) error {
 	}
 	x.onLinks(session, func(ctx context.Context, l line, link mcp.Link) { l.hangUp(ctx, link) })
 	return x.Shared.Publish(ctx, mcp.SessionEvent{Session: session.ID, Ended: true})
-}
-
-// onLinks does a job in passing on each link that may still be used.
-func (x *exchange) onLinks(session mcp.Session, job func(context.Context, line, mcp.Link)) {
-	for system, link := range session.Links {
-		if s := x.state.servers[system]; s.holds(link) {
-			x.inPassing(func(ctx context.Context) {
-				if l, err := x.lineTo(ctx, s); err == nil {
-					job(ctx, l, link)
-				}
-			})
-		}
-	}
-}
-
-func (s *server) holds(link mcp.Link) bool {
-	return s != nil && s.IsOpen() && !s.IsKilled("") && link.URL == s.Endpoint.URL
-}
-
-// receive takes a notification, or the answer to a server's request.
-func (x *exchange) receive(ctx context.Context) error {
-	switch m := x.message; {
-	case x.client.IsStateless():
-	case m.IsResponse():
-		return x.returnAnswer(ctx)
-	case m.Method == mcp.Cancelled:
-		return x.Shared.Publish(ctx, mcp.SessionEvent{Session: x.session.ID, Cancelled: mcp.IDKey(m.Params.Get("requestId"))})
-	case m.Method == mcp.RootsChanged:
-		x.onLinks(x.session, func(ctx context.Context, l line, link mcp.Link) {
-			_ = l.tell(ctx, link, mcp.Message{Method: mcp.RootsChanged})
-		})
-	}
-	return nil
-}
-
-// askedID is the id under which a client is given a server's request. Servers choose theirs alone, so they can collide.
-func askedID(system string, id value.Value) string { return system + ":" + mcp.IDKey(id) }
-
-func (x *exchange) returnAnswer(ctx context.Context) error {
-	asked := mcp.Text(x.message.ID)
-	session, err := x.updateSession(ctx, func(s mcp.Session) (mcp.Session, error) {
-		s, awaited := s.Answered(asked)
-		if !awaited {
-			return s, mcp.BadRequest(mcp.CodeInvalidRequest, "no server awaits an answer with this id")
-		}
-		return s, nil
-	})
-	if err != nil {
-		return err
-	}
-	system, id, _ := strings.Cut(asked, ":")
-	s, link, answer := x.state.servers[system], session.Links[system], x.message
-	if !s.holds(link) || !s.mayUse(x.user, x.Now()) {
-		return errHidden
-	}
-	l, err := x.lineTo(ctx, s)
-	if err != nil {
-		return err
-	}
-	answer.ID, _ = value.Parse(id) // the gateway wrote it
-	return l.tell(ctx, link, answer)
 }
