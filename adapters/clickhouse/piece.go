@@ -49,7 +49,7 @@ func (p *piece) rows() (piece, words []any) {
 func packPieces(project string, spans []*signal.Span) (pieces []*piece) {
 	packer := payload.NewPacker()
 	for _, spans := range trace.Split(spans) {
-		chunk := packer.Seal(packer.Draft(spans))
+		chunk := packer.Draft(spans).Seal()
 		pieces = append(pieces, &piece{
 			key: traceKey{project, spans[0].TraceID}, rowID: uuid.New(), spans: spans,
 			outlines: encodeOutlines(spans), body: string(chunk.Frame), words: chunk.Words,

@@ -33,10 +33,10 @@ func (r *recordRow) unpack() (signal.Record, error) {
 }
 
 func packRecords(project string, records []signal.Record) []*recordRow {
-	rows, packer := make([]*recordRow, len(records)), payload.NewPacker()
+	rows := make([]*recordRow, len(records))
 	for i, record := range records {
 		rows[i] = &recordRow{
-			rowID: uuid.New(), kind: string(record.Kind()), Header: *record.Head(), body: string(payload.PackRecord(record)), Lookups: packer.Lookups(record),
+			rowID: uuid.New(), kind: string(record.Kind()), Header: *record.Head(), body: string(payload.PackRecord(record)), Lookups: payload.LookupsOf(record),
 		}
 		rows[i].Project = project
 	}

@@ -15,15 +15,17 @@ type Lookups struct {
 	Words    string // of a log, with a space after each
 }
 
-// Lookups works them out.
-func (p *Packer) Lookups(record signal.Record) Lookups {
+// LookupsOf works them out.
+func LookupsOf(record signal.Record) Lookups {
 	l := Lookups{Label: record.Label()}
 	switch r := record.(type) {
 	case *signal.Log:
+		w := borrowWorkspace()
 		for _, text := range search.LogTexts(nil, r) {
-			p.words.Add(text)
+			w.words.Add(text)
 		}
-		l.Words = p.words.Take()
+		l.Words = w.words.Take()
+		workspaces.Put(w)
 	case *signal.Metric:
 		if r.Cumulative {
 			l.Run = series.Run(r)

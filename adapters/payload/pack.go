@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
+	"sync"
 
 	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
@@ -40,8 +41,20 @@ type Packer struct {
 	// Buffers, reused from one trace to the next.
 	scratch, hashed []byte
 	members         value.Object
-	words           search.WordSet
 	found           []string
+}
+
+// workspace is the larger buffers, which requests hand on to each other.
+type workspace struct {
+	text  []byte
+	words search.WordSet
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func borrowWorkspace() *workspace {
+	w, _ := workspaces.Get().(*workspace)
+	return w
 }
 
 // NewPacker returns a Packer for one request.
@@ -155,26 +168,26 @@ type Chunk struct {
 }
 
 // Seal compresses a draft and gathers its words.
-func (p *Packer) Seal(d *Draft) Chunk {
-	buffer := p.scratch[:0]
+func (d *Draft) Seal() Chunk {
+	w := borrowWorkspace()
+	buffer := w.text[:0]
 	for _, s := range d.order {
 		if d.needs[s]&^d.heldBefore[s]&stored != 0 {
 			buffer = append(s.id.append(append(buffer, '[')), ',')
 			buffer = append(value.Append(buffer, s.value), ']', '\n')
 		}
 	}
-	buffer = append(buffer, d.spans...)
-	frame := compress(buffer)
-
-	p.scratch = buffer
+	w.text = append(buffer, d.spans...)
 
 	for _, s := range d.order {
 		if d.needs[s]&^d.heldBefore[s]&indexed != 0 {
-			p.words.Add(value.Text(s.value))
+			w.words.Add(value.Text(s.value))
 		}
 	}
 	for _, text := range d.short {
-		p.words.Add(text)
+		w.words.Add(text)
 	}
-	return Chunk{Frame: frame, Words: p.words.Take()}
+	chunk := Chunk{Frame: compress(w.text), Words: w.words.Take()}
+	workspaces.Put(w)
+	return chunk
 }

@@ -20,7 +20,7 @@ func seal(holdings payload.Holdings, spans ...*signal.Span) payload.Chunk {
 	packer := payload.NewPacker()
 	draft := packer.Draft(spans)
 	draft.Claim(holdings)
-	return packer.Seal(draft)
+	return draft.Seal()
 }
 
 func frameOf(t *testing.T, text string) []byte {

@@ -34,7 +34,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	for _, spans := range trace.Split(batch.Spans()) {
 		pieces = append(pieces, &piece{key: traceKey{project.Name(), spans[0].TraceID}, spans: spans, draft: packer.Draft(spans), forget: s.writer.forget})
 	}
-	records := packRecords(packer, project, batch.Records())
+	records := packRecords(project, batch.Records())
 
 	sealed := false
 	j := newJob(batch.Len(), func(tx *writeTx) (err error) {
@@ -77,7 +77,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	func() {
 		defer close(j.ready) // even after a panic, or the writer would wait for ever
 		for _, p := range pieces {
-			p.chunk = packer.Seal(p.draft)
+			p.chunk = p.draft.Seal()
 		}
 		sealed = true
 	}()

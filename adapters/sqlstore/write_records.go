@@ -17,11 +17,11 @@ type packedRecord struct {
 	seq int64
 }
 
-func packRecords(packer *payload.Packer, project tenancy.Project, records []signal.Record) []packedRecord {
+func packRecords(project tenancy.Project, records []signal.Record) []packedRecord {
 	packed := make([]packedRecord, len(records))
 	for i, record := range records {
 		p := &packed[i]
-		p.kind, p.Header, p.body, p.Lookups = record.Kind(), *record.Head(), payload.PackRecord(record), packer.Lookups(record)
+		p.kind, p.Header, p.body, p.Lookups = record.Kind(), *record.Head(), payload.PackRecord(record), payload.LookupsOf(record)
 		p.Project = project.Name()
 	}
 	return packed

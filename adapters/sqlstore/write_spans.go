@@ -58,7 +58,7 @@ func (tx *writeTx) writePiece(p *piece, stored *storedNodes) error {
 		p.recent.lost = true
 		p.forget(p.key)
 		p.draft.Claim(payload.Holdings{})
-		p.chunk = payload.NewPacker().Seal(p.draft)
+		p.chunk = p.draft.Seal()
 	}
 
 	after, changes, err := trace.Apply(before, stored, p.spans)
