@@ -3,7 +3,6 @@ package bootstrap
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"strings"
@@ -63,14 +62,10 @@ var headerName = regexp.MustCompile(`^[\w.-]*$`)
 // defaultPorts are those that a browser leaves out of Origin.
 var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
 
-func (s *Settings) resolveTrust() error {
+func (s *Settings) resolveTrust() (err error) {
 	s.trust = httpapi.Trust{IdentityHeader: s.TrustedIdentityHeader, Loopback: isLoopback(s.Listen)}
-	for _, text := range s.TrustedProxyCIDR {
-		prefix, err := netip.ParsePrefix(strings.TrimSpace(text))
-		if err != nil {
-			return fmt.Errorf("--trusted-proxy-cidr must be a range such as 10.0.0.0/8 or 10.1.2.3/32, not %q", text)
-		}
-		s.trust.Proxies = append(s.trust.Proxies, prefix)
+	if s.trust.Proxies, err = parseRanges("--trusted-proxy-cidr", s.TrustedProxyCIDR); err != nil {
+		return err
 	}
 	if !headerName.MatchString(s.TrustedIdentityHeader) {
 		return errors.New("--trusted-identity-header must be a header's name, such as X-Forwarded-Email")

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcpd/mcpd/adapters/netguard"
@@ -51,12 +50,8 @@ func (s *Settings) resolveQuality() (err error) {
 	if s.noteWriter, err = s.model("--notes", s.NotesURL, s.NotesModel, s.NotesKey); err != nil {
 		return err
 	}
-	for _, text := range s.WebhookAllowCIDR {
-		allowed, err := netip.ParsePrefix(strings.TrimSpace(text))
-		if err != nil {
-			return fmt.Errorf("--webhook-allow-cidr must be a range such as 10.1.0.0/16 or 10.1.2.3/32, not %q", text)
-		}
-		s.webhookRanges = append(s.webhookRanges, allowed)
+	if s.webhookRanges, err = parseRanges("--webhook-allow-cidr", s.WebhookAllowCIDR); err != nil {
+		return err
 	}
 	s.alerts = map[string][]alert.Alert{}
 	for of, listed := range map[string][]json.RawMessage{alert.MonitorType: s.Monitors, alert.ObjectiveType: s.Objectives} {

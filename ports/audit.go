@@ -11,10 +11,9 @@ import (
 
 // AuditWriter adds to the audit log. Nothing removes a row.
 type AuditWriter interface {
-	// AppendAudit durably adds an entry to this writer's chain of the project. It does not wait behind ingest.
-	AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error)
-	// AppendAudits adds entries in their order and in one write, and returns the chain's head after them.
-	AppendAudits(ctx context.Context, project tenancy.Project, entries []audit.Entry) (audit.Head, error)
+	// AppendAudit durably adds entries to this writer's chain of the project, in their order and in
+	// one write, and returns the chain's head after them. It does not wait behind ingest.
+	AppendAudit(ctx context.Context, project tenancy.Project, entries ...audit.Entry) (audit.Head, error)
 }
 
 // AuditReader reads the audit log.

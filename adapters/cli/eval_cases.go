@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcpd/mcpd/adapters/ids"
@@ -28,9 +27,7 @@ const (
 
 // runCases records each result as it comes. It returns, in the dataset's order, those on which the command or a scorer failed.
 func (c *evalCommand) runCases(ctx context.Context, e wire.Experiment, cases []wire.DatasetItem) ([]wire.ExperimentResult, error) {
-	bar := progressbar.NewOptions(len(cases), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
-		progressbar.OptionSetDescription("running cases"), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
-		progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	bar := countingBar("running cases", len(cases))
 	defer bar.Finish() //nolint:errcheck // it only draws
 	troubles := make([]wire.ExperimentResult, len(cases))
 	var done atomic.Int64

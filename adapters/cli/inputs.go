@@ -98,14 +98,6 @@ func (in *inputs) watch(ctx context.Context, file *os.File) (content io.Reader, 
 	}
 }
 
-// advancing lets a file grow past the size that its bar was given.
-type advancing struct{ bar *progressbar.ProgressBar }
-
-func (a advancing) Write(p []byte) (int, error) {
-	_ = a.bar.Add(len(p))
-	return len(p), nil
-}
-
 // report names a problem of the current file.
 func (in *inputs) report(place signalfile.Place, problem any) {
 	in.problems++

@@ -33,6 +33,27 @@ func Progress(what string, totalBytes int64) *progressbar.ProgressBar {
 	)
 }
 
+// countingBar is Progress for a known number of things.
+func countingBar(what string, total int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
+		progressbar.OptionSetDescription(what),
+		progressbar.OptionShowCount(),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+// advancing lets a file grow past the size that its bar was given.
+type advancing struct{ bar *progressbar.ProgressBar }
+
+func (a advancing) Write(p []byte) (int, error) {
+	_ = a.bar.Add(len(p))
+	return len(p), nil
+}
+
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // spin shows that a single request is under way, until it is stopped.

@@ -57,26 +57,16 @@ func (r *auditRow) fields() []any {
 }
 
 // AppendAudit implements ports.AuditWriter.
-func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
-	rows, err := l.add(project, []audit.Entry{entry})
-	return rows[0], err
-}
-
-// AppendAudits implements ports.AuditWriter.
-func (l *AuditLog) AppendAudits(_ context.Context, project tenancy.Project, entries []audit.Entry) (head audit.Head, _ error) {
-	rows, err := l.add(project, entries)
-	for _, row := range rows {
-		head = row.Head
-	}
-	return head, err
-}
-
-func (l *AuditLog) add(project tenancy.Project, entries []audit.Entry) ([]audit.Row, error) {
+func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entries ...audit.Entry) (head audit.Head, _ error) {
 	rows := make([]audit.Row, len(entries))
 	for i, entry := range entries {
 		rows[i] = audit.Row{Entry: entry, Head: audit.Head{Project: project.Name()}}
 	}
-	return rows, l.appends.do(rows)
+	err := l.appends.do(rows)
+	if len(rows) > 0 {
+		head = rows[len(rows)-1].Head
+	}
+	return head, err
 }
 
 func (l *AuditLog) commit(batches [][]audit.Row) error {

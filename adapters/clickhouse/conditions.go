@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/mcpd/mcpd/domain/filter"
-	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
@@ -34,10 +33,10 @@ func (q *query) whereTraces(project string, f filter.Traces) conditions {
 func (c *conditions) startsWithin(w filter.Window) {
 	c.within("started_at", w)
 	if !w.From.IsZero() {
-		c.add("hour >= %d", hourOf(nanos(w.From)))
+		c.add("hour >= %d", hourOf(filter.Nanos(w.From)))
 	}
 	if !w.To.IsZero() {
-		c.add("hour <= %d", hourOf(nanos(w.To)))
+		c.add("hour <= %d", hourOf(filter.Nanos(w.To)))
 	}
 }
 
@@ -93,11 +92,6 @@ func (q *query) whereWholeTrace(project string, f filter.Traces) conditions {
 
 func (q *query) hasWords(words ...string) string { return "hasAllTokens(words, " + q.list(words) + ")" }
 
-// isDoubtful reports whether the index can have offered a trace in error.
-func isDoubtful(text *search.Query, row *traceRow) bool {
-	return text != nil && (text.NeedsPayload() || row.revised)
-}
-
 // recentRows is how many traces a list looks through before it looks through them all.
 const recentRows = 4096
 
@@ -109,7 +103,7 @@ func nearFirst[R any](q *query, project string, f filter.Traces, after *filter.P
 	}
 	latest := int64(math.MaxInt64)
 	if !f.To.IsZero() {
-		latest = nanos(f.To)
+		latest = filter.Nanos(f.To)
 	}
 	if after != nil {
 		latest = min(latest, after.Key)
@@ -120,7 +114,7 @@ func nearFirst[R any](q *query, project string, f filter.Traces, after *filter.P
 	if err != nil {
 		return nil, err
 	}
-	if edge := hour * hourNanos; edge > max(nanos(f.From), 0) {
+	if edge := hour * hourNanos; edge > max(filter.Nanos(f.From), 0) {
 		if rows, err := fetch(edge); len(rows) == limit || err != nil {
 			return rows, err
 		}

@@ -134,14 +134,14 @@ func (s *Store) PutDocuments(ctx context.Context, project tenancy.Project, docum
 	if links := document.LinksOf(documents); len(links) > 0 {
 		q := s.query(ctx)
 		erased, err := column[string](q, "SELECT anchor FROM mcpd_erased_traces WHERE "+append(in(project.Name()), "anchor IN "+q.texts(links)).String())
-		if refused = *filter.Among(erased).Among; err != nil {
+		if refused = filter.SetOf(erased); err != nil {
 			return nil, err
 		}
 	}
 	var doomed []*documentRow
 	var kept []document.Document
 	for i, row := range written {
-		if refused[row.Traces[0]] || refused[row.Traces[1]] {
+		if row.LinksToAny(refused) {
 			doomed = append(doomed, row)
 		} else {
 			kept = append(kept, documents[i])
@@ -209,7 +209,7 @@ func (r *noteCount) fields() []any { return []any{&r.count, &r.latest} }
 func (s *Store) CountNotes(ctx context.Context, project tenancy.Project, aspect string, receivedBy time.Time) (int64, time.Time, error) {
 	q := s.query(ctx)
 	c := q.whereRecords(project.Name(), filter.Records{Kind: signal.KindNote, Label: aspect})
-	c.add("received_at <= %d", nanos(receivedBy))
+	c.add("received_at <= %d", filter.Nanos(receivedBy))
 	rows, err := all[noteCount](q, "SELECT toInt64(count()), max(received_at) FROM "+liveRecords+" AND "+c.String())
 	if err != nil || len(rows) == 0 || rows[0].count == 0 {
 		return 0, time.Time{}, err

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/ports"
 )
@@ -47,7 +48,7 @@ func (s *Store) refuse(ctx context.Context, l *located, until time.Time) error {
 	}
 	var rows [][]any
 	for _, anchor := range l.Anchors() {
-		rows = append(rows, []any{l.project, anchor, nanos(until), clock})
+		rows = append(rows, []any{l.project, anchor, filter.Nanos(until), clock})
 	}
 	return s.insert(ctx, "mcpd_erased_traces", refusalColumns, rows)
 }

@@ -57,7 +57,7 @@ func (s *Store) RestoreMarks(ctx context.Context, project tenancy.Project, marks
 		case erasure.LinkMark:
 			links = append(links, []any{project.Name(), m.UserID, m.TraceID, uuid.New()})
 		case erasure.ErasedMark:
-			refusals = append(refusals, []any{project.Name(), m.Anchor, nanos(m.Until), int64(0)})
+			refusals = append(refusals, []any{project.Name(), m.Anchor, filter.Nanos(m.Until), int64(0)})
 		}
 	}
 	if err := s.noteProject(ctx, project.Name(), forms); err != nil {

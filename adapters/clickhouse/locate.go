@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
@@ -56,10 +57,7 @@ func (s *Store) locateSubject(ctx context.Context, project string, identifiers [
 
 // locate finds the rows of the given traces, and the records that name the given people.
 func (s *Store) locate(ctx context.Context, project string, identifiers, traceIDs []string) (_ *located, err error) {
-	l := &located{project: project, Target: erasure.Target{Identifiers: identifiers, TraceIDs: map[string]bool{}, SpanIDs: map[string]bool{}}}
-	for _, traceID := range traceIDs {
-		l.TraceIDs[traceID] = true
-	}
+	l := &located{project: project, Target: erasure.Target{Identifiers: identifiers, TraceIDs: filter.SetOf(traceIDs), SpanIDs: map[string]bool{}}}
 	q := s.query(ctx)
 	l.traces, err = all[traceExtent](q, "SELECT "+extentColumns+" FROM mcpd_pieces WHERE "+
 		append(in(project), "trace_id IN "+q.texts(traceIDs), alive).String()+" GROUP BY trace_id ORDER BY trace_id")

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/adapters/payload"
-	"github.com/mcpd/mcpd/domain/search"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
@@ -145,10 +145,10 @@ func (o *opener) next() (_ *openedTrace, err error) {
 }
 
 // matches settles a trace that the index offered. A doubtful one must be the next that was expected.
-func (o *opener) matches(text *search.Query, row *traceRow) (bool, error) {
-	if !isDoubtful(text, row) {
+func (o *opener) matches(f filter.Traces, row *traceRow) (bool, error) {
+	if !f.IsDoubtful(row.revised) {
 		return true, nil
 	}
 	t, err := o.next()
-	return t != nil && text.MatchesTrace(t.Spans, t.logs), err
+	return t != nil && f.Text.MatchesTrace(t.Spans, t.logs), err
 }

@@ -167,10 +167,10 @@ func (c *conditions) is(q *query, column, wanted string) {
 
 func (c *conditions) within(column string, w filter.Window) {
 	if !w.From.IsZero() {
-		c.add("%s >= %d", column, nanos(w.From))
+		c.add("%s >= %d", column, filter.Nanos(w.From))
 	}
 	if !w.To.IsZero() {
-		c.add("%s < %d", column, nanos(w.To))
+		c.add("%s < %d", column, filter.Nanos(w.To))
 	}
 }
 
@@ -195,9 +195,6 @@ func (c *conditions) page(q *query, key, id string, after *filter.Position, limi
 	}
 	return fmt.Sprintf(" ORDER BY %s DESC, %s DESC LIMIT %d", key, id, limit)
 }
-
-// nanos lets a filter name any year: Sub saturates where UnixNano would wrap.
-func nanos(t time.Time) int64 { return int64(t.Sub(time.Unix(0, 0))) }
 
 func timeOf(nanos int64) time.Time { return time.Unix(0, nanos).UTC() }
 

@@ -116,7 +116,7 @@ func (s *Store) Labels(ctx context.Context, project tenancy.Project, kind signal
 func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *signal.Metric, before time.Time) (*signal.Metric, error) {
 	q := s.query(ctx)
 	c := q.whereRecords(project.Name(), filter.Records{Kind: signal.KindMetric})
-	c.add("timestamp < %d", nanos(before))
+	c.add("timestamp < %d", filter.Nanos(before))
 	c.is(q, "stream", series.Run(m))
 	records, err := q.records(c, " ORDER BY timestamp DESC, id DESC LIMIT 1")
 	if len(records) == 0 || err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/mcpd/mcpd/domain/filter"
-	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -36,7 +35,7 @@ func (s *Store) ListSpans(ctx context.Context, project tenancy.Project, f filter
 				return nil, at, false, err
 			}
 			span := t.byID[place.spanID]
-			return span, at, f.Admits(t.Trace, span) && (f.Text == nil || f.Text.Matches(search.SpanTexts(nil, span))), nil
+			return span, at, f.Admits(t.Trace, span), nil
 		})
 }
 

@@ -86,7 +86,7 @@ func (s *Store) exactly(q *query, project tenancy.Project, f filter.Traces) (con
 	}
 	for i := 0; i < len(doubtful) && err == nil; i++ {
 		var ok bool
-		if ok, err = opener.matches(f.Text, doubtful[i]); !ok {
+		if ok, err = opener.matches(f, doubtful[i]); !ok {
 			mistaken = append(mistaken, doubtful[i].ID)
 		}
 	}

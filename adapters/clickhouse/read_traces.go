@@ -42,14 +42,14 @@ func (s *Store) ListTraces(
 				rows, err = fetch(0)
 			}
 			for _, row := range rows {
-				if isDoubtful(f.Text, row) {
+				if f.IsDoubtful(row.revised) {
 					opener.expect(row.ID, row.SpanCount)
 				}
 			}
 			return rows, err
 		},
 		func(row *traceRow) (*trace.Trace, filter.Position, bool, error) {
-			ok, err := opener.matches(f.Text, row)
+			ok, err := opener.matches(f, row)
 			return &row.Trace, sort.Position(&row.Trace), ok, err
 		})
 }

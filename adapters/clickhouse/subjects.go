@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/domain/erasure"
-	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
@@ -69,7 +68,7 @@ func (s *Store) Census(ctx context.Context, project tenancy.Project, hashed bool
 		(SELECT 1 FROM mcpd_pieces WHERE %[1]v AND %[2]s AND notEmpty(user_ids) LIMIT 1)
 		UNION ALL (SELECT 1 FROM mcpd_subjects WHERE %[1]v AND %[2]s LIMIT 1)
 		UNION ALL (SELECT 1 FROM %[3]s AND %[1]v AND (user_id != '' OR author_id != '') LIMIT 1)) LIMIT 1`, scope, alive, liveRecords))
-	if err != nil || !slices.ContainsFunc(census.Forms, func(form string) bool { return (form == redaction.ClearForm) == hashed }) {
+	if err != nil || !census.HasHeldOtherForm(hashed) {
 		return census, err
 	}
 	isOther := func(column string) string {

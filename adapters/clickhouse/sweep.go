@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -17,17 +18,17 @@ const tracesAtOnce = 5000
 
 // Sweep implements ports.Sweeper.
 func (s *Store) Sweep(ctx context.Context, project tenancy.Project, cutoff time.Time) (erasure.Counts, error) {
-	removed, err := s.sweepRecords(ctx, project.Name(), nanos(cutoff))
+	removed, err := s.sweepRecords(ctx, project.Name(), filter.Nanos(cutoff))
 	for after := ""; err == nil; {
 		q, old := s.query(ctx), append(in(project.Name()), alive)
-		old.add("trace_id > %s AND received_at < %d", q.text(after), nanos(cutoff))
+		old.add("trace_id > %s AND received_at < %d", q.text(after), filter.Nanos(cutoff))
 		var traceIDs []string
 		traceIDs, err = column[string](q, fmt.Sprintf("SELECT DISTINCT trace_id FROM mcpd_pieces WHERE %v ORDER BY trace_id LIMIT %d", old, tracesAtOnce))
 		if len(traceIDs) == 0 || err != nil {
 			break
 		}
 		var counts erasure.Counts
-		counts, err = s.expireTraces(ctx, project.Name(), traceIDs, nanos(cutoff))
+		counts, err = s.expireTraces(ctx, project.Name(), traceIDs, filter.Nanos(cutoff))
 		removed, after = removed.Plus(counts), traceIDs[len(traceIDs)-1]
 	}
 	return removed, err
@@ -122,10 +123,7 @@ func (s *Store) linkOutlived(ctx context.Context, l *located) error {
 		return err
 	}
 	var links [][]any
-	outlived := map[string]bool{}
-	for _, traceID := range found {
-		outlived[traceID] = true
-	}
+	outlived := filter.SetOf(found)
 	for _, t := range l.traces {
 		for i := 0; i < len(t.userIDs) && outlived[t.id]; i++ {
 			links = append(links, []any{l.project, t.userIDs[i], t.id, uuid.New()})
@@ -136,5 +134,5 @@ func (s *Store) linkOutlived(ctx context.Context, l *located) error {
 
 // ForgetErased implements ports.Sweeper.
 func (s *Store) ForgetErased(ctx context.Context, now time.Time) error {
-	return s.deleteNow(ctx, "mcpd_erased_traces", fmt.Sprintf("until <= %d", nanos(now)))
+	return s.deleteNow(ctx, "mcpd_erased_traces", fmt.Sprintf("until <= %d", filter.Nanos(now)))
 }

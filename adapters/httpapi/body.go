@@ -11,7 +11,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/fault"
+	"github.com/mcpd/mcpd/domain/value"
 )
 
 const largestPooledBody = 4 << 20
@@ -61,6 +63,19 @@ func (s *Server) body(r *request) ([]byte, error) {
 		return nil, fault.New(fault.Invalid, "the body is cut off at byte %d", sent.count)
 	}
 	return nil, fault.New(fault.Invalid, "the body is not valid %s, as its Content-Encoding says, within its first %d bytes", encoding, sent.count)
+}
+
+// readBody reads a request's JSON as one of the wire package's readers does.
+func readBody[T any](s *Server, r *request, read func(value.Value) (T, error)) (none T, _ error) {
+	body, err := s.body(r)
+	if err != nil {
+		return none, err
+	}
+	parsed, err := wire.ReadDocument(body)
+	if err != nil {
+		return none, err
+	}
+	return read(parsed)
 }
 
 func (s *Server) tooLarge(when string) error {

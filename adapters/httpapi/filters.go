@@ -3,7 +3,6 @@ package httpapi
 import (
 	"cmp"
 	"encoding/base64"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -54,25 +53,17 @@ func (in *reading) traces() filter.Traces {
 	f := filter.Traces{
 		Window: in.window(), Correlation: in.correlation(), Name: in.text("name"), Model: in.text("model"),
 		TraceID: in.traceID(), Tool: in.text("tool"), Tag: in.text("tag"),
-		Duration: bounds(in.params, "duration_ms", func(ms float64) time.Duration { return time.Duration(math.Round(ms * 1e6)) }),
-		Cost:     bounds(in.params, "cost_usd", func(usd float64) signal.Money { return signal.Money(math.Round(usd * 1e9)) }),
-		Score:    filter.Score{Name: in.text("score_name"), Value: bounds(in.params, "score", func(v float64) float64 { return v })},
-		Text:     search.Parse(in.text("q")),
+		Score: filter.Score{Name: in.text("score_name")}, Text: search.Parse(in.text("q")),
+	}
+	for name, given := range in.params {
+		if n, isNumber := given.(float64); isNumber {
+			f.SetBound(name, n)
+		}
 	}
 	if status := in.text("status"); status != "" {
 		f.Failed = new(status == "error")
 	}
 	return f
-}
-
-func bounds[T cmp.Ordered](p params, name string, convert func(float64) T) (r filter.Range[T]) {
-	if least, ok := p["min_"+name].(float64); ok {
-		r.Min = new(convert(least))
-	}
-	if most, ok := p["max_"+name].(float64); ok {
-		r.Max = new(convert(most))
-	}
-	return r
 }
 
 func (in *reading) records(kind signal.Kind, labelParameter string) filter.Records {

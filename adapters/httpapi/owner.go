@@ -9,7 +9,6 @@ import (
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/scope"
 	"github.com/mcpd/mcpd/domain/tenancy"
-	"github.com/mcpd/mcpd/domain/value"
 )
 
 // namedProject is the one that the request asks for, or "".
@@ -79,17 +78,4 @@ func (r *request) missing() error { return r.reach.Missing(strings.ReplaceAll(r.
 func (r *request) alsoRead() error {
 	_, err := r.caller.Enter(scope.Read, r.projectName)
 	return err
-}
-
-// readBody reads a request's JSON as one of the wire package's readers does.
-func readBody[T any](s *Server, r *request, read func(value.Value) (T, error)) (none T, _ error) {
-	body, err := s.body(r)
-	if err != nil {
-		return none, err
-	}
-	parsed, err := wire.ReadDocument(body)
-	if err != nil {
-		return none, err
-	}
-	return read(parsed)
 }

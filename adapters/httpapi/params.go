@@ -14,6 +14,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/mcpd/mcpd/domain/fault"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/spec"
 )
@@ -122,13 +123,8 @@ func parseTime(text string) (time.Time, error) {
 		text = text[:day] + "T" + text[day+1:]
 	}
 	text = strings.ReplaceAll(strings.ToUpper(text), " ", "+") // a zone's plus that was not percent-encoded
-	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			if t.Unix() < 0 { // nothing older is stored, and Go's zero time would mean no bound
-				t = time.Unix(0, 0)
-			}
-			return t.UTC(), nil
-		}
+	if t, ok := filter.ParseTime(text); ok {
+		return t, nil
 	}
 	return time.Time{}, errors.New("an RFC 3339 time or a date, such as 2026-01-31T09:30:00Z")
 }

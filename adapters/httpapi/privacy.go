@@ -4,6 +4,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/trace"
+	"github.com/mcpd/mcpd/domain/value"
 )
 
 func (s *Server) getPrivacy(r *request) (any, error) {
@@ -11,15 +12,9 @@ func (s *Server) getPrivacy(r *request) (any, error) {
 }
 
 func (s *Server) previewRedaction(r *request) (any, error) {
-	body, err := s.body(r)
-	if err != nil {
-		return nil, err
-	}
-	document, err := wire.ReadDocument(body)
-	if err != nil {
-		return nil, err
-	}
-	return wire.RedactionPreview{Redacted: wire.FromValue(s.Redactor.Value(document))}, nil
+	return readBody(s, r, func(document value.Value) (wire.RedactionPreview, error) {
+		return wire.RedactionPreview{Redacted: wire.FromValue(s.Redactor.Value(document))}, nil
+	})
 }
 
 func (s *Server) eraseSubject(r *request) (any, error) {

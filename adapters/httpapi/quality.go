@@ -99,10 +99,6 @@ func pageOf[T document.Storable](r *request, shelf ports.ShelfReader[T], parent 
 	return page, err
 }
 
-func documentLines(documents iter.Seq2[document.Document, error]) iter.Seq2[wire.Line, error] {
-	return linesOf(documents, func(d document.Document) wire.Line { return wire.Line{Document: &d, Traces: d.Links()} })
-}
-
 // withCases adds the cases and results that erasing the request's person would empty.
 func (s *Server) withCases(r *request, lines iter.Seq2[wire.Line, error]) iter.Seq2[wire.Line, error] {
 	ctx, project, userID := r.untimed(), r.project, r.text("user_id")

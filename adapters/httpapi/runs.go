@@ -215,20 +215,5 @@ func (s *Server) withRuns(r *request, signals iter.Seq2[wire.Line, error]) iter.
 		return signals
 	}
 	parts := s.Runs.Export.Run(r.untimed(), r.project, s.person(r.text("user_id")))
-	return func(yield func(wire.Line, error) bool) {
-		for line, err := range signals {
-			if !yield(line, err) || err != nil {
-				return
-			}
-		}
-		for part, err := range parts {
-			if err != nil {
-				yield(wire.Line{}, err)
-				return
-			}
-			if !yield(wire.RunLine(part.Run, part.Step, part.Event), nil) {
-				return
-			}
-		}
-	}
+	return joined(signals, linesOf(parts, func(part runs.Part) wire.Line { return wire.RunLine(part.Run, part.Step, part.Event) }))
 }

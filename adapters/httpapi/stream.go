@@ -15,7 +15,6 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/audit"
-	"github.com/mcpd/mcpd/domain/signal"
 )
 
 // An export within these bounds is made whole before any of it is sent, so that its audit row can name its traces.
@@ -91,30 +90,4 @@ func (l *lineReader) Read(p []byte) (int, error) {
 func (l *lineReader) Close() error {
 	l.stop()
 	return nil
-}
-
-func signalLines(signals iter.Seq2[signal.Signal, error]) iter.Seq2[wire.Line, error] {
-	return linesOf(signals, func(s signal.Signal) wire.Line { return wire.Line{Signal: s} })
-}
-
-func linesOf[T any](items iter.Seq2[T, error], line func(T) wire.Line) iter.Seq2[wire.Line, error] {
-	return func(yield func(wire.Line, error) bool) {
-		for item, err := range items {
-			if !yield(line(item), err) {
-				return
-			}
-		}
-	}
-}
-
-func joined(parts ...iter.Seq2[wire.Line, error]) iter.Seq2[wire.Line, error] {
-	return func(yield func(wire.Line, error) bool) {
-		for _, part := range parts {
-			for line, err := range part {
-				if !yield(line, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
 }

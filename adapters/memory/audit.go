@@ -30,16 +30,7 @@ func (l *AuditLog) head(project tenancy.Project, writer string) audit.Head {
 }
 
 // AppendAudit implements ports.AuditWriter.
-func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	row := l.head(project, ownWriter).Append(entry)
-	l.rows = append(l.rows, row)
-	return row, nil
-}
-
-// AppendAudits implements ports.AuditWriter.
-func (l *AuditLog) AppendAudits(_ context.Context, project tenancy.Project, entries []audit.Entry) (audit.Head, error) {
+func (l *AuditLog) AppendAudit(_ context.Context, project tenancy.Project, entries ...audit.Entry) (audit.Head, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, entry := range entries {

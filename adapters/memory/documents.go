@@ -35,7 +35,7 @@ func (s *Store) PutDocuments(ctx context.Context, in tenancy.Project, documents 
 	}
 	var replaced []document.Document
 	for _, d := range documents {
-		if put(&s.projects, p.name, p); !refused[d.Traces[0]] && !refused[d.Traces[1]] {
+		if put(&s.projects, p.name, p); !d.LinksToAny(refused) {
 			replaced = append(replaced, p.documents[documentID(d.Key)])
 			put(&p.documents, documentID(d.Key), d)
 		}
@@ -45,7 +45,7 @@ func (s *Store) PutDocuments(ctx context.Context, in tenancy.Project, documents 
 }
 
 func (p *project) unlink(gone []document.Document) {
-	p.dropUnusedLinks(*filter.Among(document.LinksOf(gone)).Among)
+	p.dropUnusedLinks(filter.SetOf(document.LinksOf(gone)))
 }
 
 // AddDocument implements ports.DocumentWriter.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/domain/filter"
-	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
@@ -97,7 +96,7 @@ func (s *Store) ListSpans(_ context.Context, in tenancy.Project, f filter.Spans,
 	var spans []*signal.Span
 	for _, w := range p.traces(filter.Traces{Tool: f.Tool, Score: f.Score}) {
 		for _, span := range w.spans {
-			if f.Admits(w.Trace, span) && (f.Text == nil || f.Text.Matches(search.SpanTexts(nil, span))) {
+			if f.Admits(w.Trace, span) {
 				spans = append(spans, span)
 			}
 		}

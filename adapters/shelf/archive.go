@@ -104,7 +104,7 @@ func (a Archive) RestoreDocuments(ctx context.Context, project tenancy.Project, 
 	}
 	refused, err := a.Store.PutDocuments(ctx, project, slices.Collect(maps.Values(restored)))
 	for i, d := range restored {
-		if refused[d.Traces[0]] || refused[d.Traces[1]] {
+		if d.LinksToAny(refused) {
 			rejected[i] = errors.New("its trace was erased")
 		}
 	}

@@ -76,21 +76,7 @@ func (r *auditRow) fields() []any {
 }
 
 // AppendAudit implements ports.AuditWriter.
-func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
-	var row auditRow
-	err := l.db.write(ctx, func(s *session) error {
-		head, err := appendPoint(s, project, l.writer)
-		if err != nil {
-			return err
-		}
-		row.Row = head.Append(entry)
-		return row.insert(s)
-	})
-	return row.Row, err
-}
-
-// AppendAudits implements ports.AuditWriter.
-func (l *AuditLog) AppendAudits(ctx context.Context, project tenancy.Project, entries []audit.Entry) (audit.Head, error) {
+func (l *AuditLog) AppendAudit(ctx context.Context, project tenancy.Project, entries ...audit.Entry) (audit.Head, error) {
 	var last audit.Head
 	err := l.db.write(ctx, func(s *session) error {
 		head, err := appendPoint(s, project, l.writer)

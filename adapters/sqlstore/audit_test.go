@@ -50,7 +50,7 @@ func TestAuditDoesNotWaitBehindIngest(t *testing.T) {
 	_, err = writing.ExecContext(t.Context(), "INSERT INTO projects VALUES ('holds the write lock')")
 	fx.NoError(t, err)
 
-	row, err := log.AppendAudit(t.Context(), shop, audit.Entry{At: fx.At(0)})
+	head, err := log.AppendAudit(t.Context(), shop, audit.Entry{At: fx.At(0)})
 	fx.NoError(t, errors.Join(err, writing.Rollback()))
-	fx.Equal(t, "seq", row.Seq, 1)
+	fx.Equal(t, "seq", head.Seq, 1)
 }

@@ -155,7 +155,7 @@ func (s *Store) PutDocuments(ctx context.Context, project tenancy.Project, docum
 		if err != nil {
 			return err
 		}
-		refused = *filter.Among(erased).Among
+		refused = filter.SetOf(erased)
 		var replaced []document.Document
 		for kind, ids := range document.IDsByKind(documents) {
 			keys, err := tx.keysOf(project.Name(), document.Query{Kind: kind, IDs: ids})
@@ -164,7 +164,7 @@ func (s *Store) PutDocuments(ctx context.Context, project tenancy.Project, docum
 			}
 		}
 		for _, d := range documents {
-			if !refused[d.Traces[0]] && !refused[d.Traces[1]] {
+			if !d.LinksToAny(refused) {
 				if _, err := tx.insertDocument(project, d, replace); err != nil {
 					return err
 				}
@@ -219,7 +219,7 @@ func (r *noteCount) fields() []any { return []any{&r.count, &r.latest} }
 func (s *Store) CountNotes(ctx context.Context, project tenancy.Project, aspect string, receivedBy time.Time) (int64, time.Time, error) {
 	row, err := read(ctx, s.db, func(s *session) (*noteCount, error) {
 		return first[noteCount](s, `SELECT count(*), coalesce(max(received_at), 0) FROM records INDEXED BY records_by_label
-			WHERE project = ? AND kind = 'aspect_note' AND label = ? AND received_at <= ?`, project.Name(), aspect, clampedNanos(receivedBy))
+			WHERE project = ? AND kind = 'aspect_note' AND label = ? AND received_at <= ?`, project.Name(), aspect, filter.Nanos(receivedBy))
 	})
 	if err != nil || row.count == 0 {
 		return 0, time.Time{}, err

@@ -57,7 +57,7 @@ func (s *Store) RestoreMarks(_ context.Context, project tenancy.Project, marks [
 			case erasure.LinkMark:
 				_, err = tx.exec(putSubjectLink, project.Name(), m.UserID, m.TraceID)
 			case erasure.ErasedMark:
-				_, err = tx.exec(putErasedTrace, project.Name(), m.Anchor, clampedNanos(m.Until))
+				_, err = tx.exec(putErasedTrace, project.Name(), m.Anchor, filter.Nanos(m.Until))
 			}
 		}
 		return err

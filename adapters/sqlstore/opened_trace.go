@@ -2,7 +2,7 @@ package sqlstore
 
 import (
 	"github.com/mcpd/mcpd/adapters/payload"
-	"github.com/mcpd/mcpd/domain/search"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/trace"
 )
@@ -108,10 +108,10 @@ func (t *openedTrace) serveAll(wantLogs bool) (spans []*signal.Span, logs []*sig
 }
 
 // matches settles a trace that the index offered. It reads payloads only where the index cannot be sure.
-func (t *openedTrace) matches(text *search.Query) (bool, error) {
-	if text == nil || !text.NeedsPayload() && !t.row.revised {
+func (t *openedTrace) matches(f filter.Traces) (bool, error) {
+	if !f.IsDoubtful(t.row.revised) {
 		return true, nil
 	}
 	spans, logs, err := t.serveAll(true)
-	return text.MatchesTrace(spans, logs), err
+	return f.Text.MatchesTrace(spans, logs), err
 }

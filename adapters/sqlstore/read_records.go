@@ -90,7 +90,7 @@ func (s *Store) PrecedingPoint(ctx context.Context, project tenancy.Project, m *
 	return read(ctx, s.db, func(s *session) (*signal.Metric, error) {
 		row, err := first[recordRow](s, "SELECT "+recordColumns.String()+
 			" FROM records WHERE project = ? AND stream = ? AND timestamp < ? ORDER BY timestamp DESC, id DESC LIMIT 1",
-			project.Name(), series.Run(m), clampedNanos(before))
+			project.Name(), series.Run(m), filter.Nanos(before))
 		if row == nil || err != nil {
 			return nil, err
 		}

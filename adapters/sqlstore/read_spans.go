@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/mcpd/mcpd/domain/filter"
-	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -44,8 +43,7 @@ func (s *Store) ListSpans(ctx context.Context, project tenancy.Project, f filter
 				if err != nil {
 					return nil, filter.Position{}, false, err
 				}
-				ok := f.Admits(&row.trace.Trace, span) && (f.Text == nil || f.Text.Matches(search.SpanTexts(nil, span)))
-				return span, filter.SpanPosition(span), ok, nil
+				return span, filter.SpanPosition(span), f.Admits(&row.trace.Trace, span), nil
 			})
 	})
 }

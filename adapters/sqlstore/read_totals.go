@@ -89,7 +89,7 @@ func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (fun
 			return nil, err
 		}
 		for _, row := range doubtful {
-			ok, err := s.openTrace(project.Name(), row).matches(f.Text)
+			ok, err := s.openTrace(project.Name(), row).matches(f)
 			if err != nil {
 				return nil, err
 			}

@@ -36,7 +36,7 @@ func (s *Store) ListTraces(
 				return fetch[traceRow](s, q)
 			},
 			func(row *traceRow) (*trace.Trace, filter.Position, bool, error) {
-				ok, err := s.openTrace(project.Name(), row).matches(f.Text)
+				ok, err := s.openTrace(project.Name(), row).matches(f)
 				return &row.Trace, sort.Position(&row.Trace), ok, err
 			})
 	})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/run"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -73,7 +74,7 @@ func (s *RunStore) valuesOfParameter() string { return (&session{engine: s.db.en
 func (s *RunStore) SweepRuns(ctx context.Context, project tenancy.Project, cutoff time.Time) (swept int, _ error) {
 	const oldest = "id IN (SELECT id FROM runs WHERE project = ?1 AND finished_at < ?2 ORDER BY finished_at LIMIT ?3) AND finished_at < ?2"
 	for {
-		removed, err := s.removeFinished(ctx, oldest, project.Name(), clampedNanos(cutoff), familyBatch)
+		removed, err := s.removeFinished(ctx, oldest, project.Name(), filter.Nanos(cutoff), familyBatch)
 		if swept += len(removed); err != nil || len(removed) == 0 {
 			return swept, err
 		}

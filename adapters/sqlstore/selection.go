@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"cmp"
 	"strconv"
-	"time"
 
 	"github.com/uptrace/bun"
 
@@ -43,15 +42,12 @@ func (q selection) whereIs(column, wanted string) {
 
 func (q selection) within(column string, w filter.Window) {
 	if !w.From.IsZero() {
-		q.where(column+" >= ?", clampedNanos(w.From))
+		q.where(column+" >= ?", filter.Nanos(w.From))
 	}
 	if !w.To.IsZero() {
-		q.where(column+" < ?", clampedNanos(w.To))
+		q.where(column+" < ?", filter.Nanos(w.To))
 	}
 }
-
-// clampedNanos lets a filter name any year: Sub saturates where UnixNano would wrap.
-func clampedNanos(t time.Time) int64 { return int64(t.Sub(time.Unix(0, 0))) }
 
 func between[T cmp.Ordered](q selection, expression string, r filter.Range[T]) {
 	if r.Min != nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/mcpd/mcpd/domain/erasure"
-	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/trace"
@@ -82,7 +81,7 @@ func (s *Store) Census(ctx context.Context, project tenancy.Project, hashed bool
 			UNION ALL SELECT 1 FROM subjects WHERE project = ?1
 			UNION ALL SELECT 1 FROM records INDEXED BY records_by_user WHERE project = ?1 AND user_id IS NOT NULL
 			UNION ALL SELECT 1 FROM records INDEXED BY records_by_author WHERE project = ?1 AND author_id IS NOT NULL`, project.Name())
-		if err != nil || !slices.ContainsFunc(census.Forms, func(form string) bool { return (form == redaction.ClearForm) == hashed }) {
+		if err != nil || !census.HasHeldOtherForm(hashed) {
 			return census, err
 		}
 		// A link counts only where no span shows the same id: its trace has expired, or the span was replaced.

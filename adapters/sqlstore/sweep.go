@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 )
@@ -24,7 +25,7 @@ func (p *place) fields() []any { return []any{&p.time, &p.id} }
 // Sweep implements ports.Sweeper. It looks for old rows on a read connection, so
 // that ingest pays no index for it, and checks each again as it removes it.
 func (s *Store) Sweep(ctx context.Context, project tenancy.Project, cutoff time.Time) (erasure.Counts, error) {
-	sw := &sweep{Store: s, project: project.Name(), cutoff: clampedNanos(cutoff)}
+	sw := &sweep{Store: s, project: project.Name(), cutoff: filter.Nanos(cutoff)}
 	for _, kind := range signal.RecordKinds {
 		old := "kind = '" + string(kind) + "' AND timestamp < ?2"
 		if erasure.AgesByReceipt(kind) {

@@ -21,11 +21,11 @@ func (n *failureCount) CountAuditFailure() { *n++ }
 // carefulLog fails once its context has ended, as a database does.
 type carefulLog struct{ memory.AuditLog }
 
-func (l *carefulLog) AppendAudit(ctx context.Context, project tenancy.Project, entry audit.Entry) (audit.Row, error) {
+func (l *carefulLog) AppendAudit(ctx context.Context, project tenancy.Project, entries ...audit.Entry) (audit.Head, error) {
 	if err := ctx.Err(); err != nil {
-		return audit.Row{}, err
+		return audit.Head{}, err
 	}
-	return l.AuditLog.AppendAudit(ctx, project, entry)
+	return l.AuditLog.AppendAudit(ctx, project, entries...)
 }
 
 func newRecorder() (*access.RecordAccess, *failureCount, *observer.ObservedLogs) {

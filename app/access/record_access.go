@@ -39,9 +39,8 @@ func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit
 	entry.At, entry.Subject, entry.Target = uc.Now(), signal.CleanLabel(entry.Subject), signal.CleanLabel(entry.Target)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
-	var row audit.Row
 	if err == nil {
-		row, err = uc.Store.AppendAudit(ctx, project, entry)
+		err = uc.RunAll(ctx, project, []audit.Entry{entry})
 	}
 	if err != nil {
 		uc.Meter.CountAuditFailure()
@@ -49,14 +48,12 @@ func (uc *RecordAccess) Run(ctx context.Context, projectName string, entry audit
 			zap.Time("at", entry.At), zap.String("project", projectName), zap.String("principal", entry.Principal),
 			zap.String("key_name", entry.KeyName), zap.String("subject", entry.Subject), zap.String("action", entry.Action),
 			zap.String("target", entry.Target), zap.Strings("trace_ids", entry.TraceIDs), zap.String("outcome", string(entry.Outcome)))
-		return
 	}
-	uc.remember(row.Head)
 }
 
 // RunAll records entries that keep their own times. Unlike Run, it leaves a failure to the caller, who will try again.
 func (uc *RecordAccess) RunAll(ctx context.Context, project tenancy.Project, entries []audit.Entry) error {
-	head, err := uc.Store.AppendAudits(ctx, project, entries)
+	head, err := uc.Store.AppendAudit(ctx, project, entries...)
 	if err == nil {
 		uc.remember(head)
 	}

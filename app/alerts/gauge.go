@@ -55,23 +55,22 @@ func (g Gauge) points(ctx context.Context, project tenancy.Project, f filter.Tra
 func (g Gauge) meanScore(ctx context.Context, a Owned, f filter.Traces, window filter.Window) (*float64, error) {
 	var sum float64
 	var count int64
-	for paging := (filter.Paging{Limit: 1000}); ; {
-		page, err := g.Records.ListRecords(ctx, a.Project, filter.Records{Kind: signal.KindScore, Label: a.Monitor.ScoreName, Window: window}, paging)
-		if err == nil && f != (filter.Traces{}) && len(page.Items) > 0 {
-			page.Items, err = g.onTracesThatPass(ctx, a.Project, f, page.Items)
+	for records, err := range filter.Pages(1000, func(paging filter.Paging) (filter.Page[signal.Record], error) {
+		return g.Records.ListRecords(ctx, a.Project, filter.Records{Kind: signal.KindScore, Label: a.Monitor.ScoreName, Window: window}, paging)
+	}) {
+		if err == nil && f != (filter.Traces{}) && len(records) > 0 {
+			records, err = g.onTracesThatPass(ctx, a.Project, f, records)
 		}
 		if err != nil {
 			return nil, err
 		}
-		for _, record := range page.Items {
+		for _, record := range records {
 			if score, ok := record.(*signal.Score); ok {
 				sum, count = sum+score.Value, count+1
 			}
 		}
-		if paging.After = page.Next; page.Next == nil {
-			return a.Monitor.Mean(min(max(sum, -math.MaxFloat64), math.MaxFloat64), count), nil // JSON has no infinity
-		}
 	}
+	return a.Monitor.Mean(min(max(sum, -math.MaxFloat64), math.MaxFloat64), count), nil // JSON has no infinity
 }
 
 func (g Gauge) onTracesThatPass(ctx context.Context, project tenancy.Project, f filter.Traces, records []signal.Record) ([]signal.Record, error) {

@@ -51,7 +51,7 @@ func (uc EraseCases) FindCases(ctx context.Context, project tenancy.Project, tra
 	if err != nil {
 		return found, err
 	}
-	theirs, replays := *filter.Among(traceIDs).Among, map[string]bool{}
+	theirs, replays := filter.SetOf(traceIDs), map[string]bool{}
 	for _, result := range results {
 		if result.TraceID != "" && !theirs[result.TraceID] {
 			replays[result.TraceID] = true

@@ -3,7 +3,6 @@ package evaluation
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/mcpd/mcpd/domain/dataset"
@@ -51,7 +50,7 @@ func putOrEmpty[T erasable[T]](ctx context.Context, shelf ports.Shelf[T], projec
 	}
 	var emptied []T
 	for i, thing := range things {
-		if slices.ContainsFunc(thing.Key().Links(), func(traceID string) bool { return refused[traceID] }) {
+		if thing.Key().LinksToAny(refused) {
 			things[i] = thing.Emptied()
 			emptied = append(emptied, things[i])
 		}

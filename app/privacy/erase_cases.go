@@ -68,17 +68,13 @@ func (uc EraseSubject) countReplays(ctx context.Context, project tenancy.Project
 	return nil
 }
 
-// linkReplays makes the person's the traces that experiments made of their cases, so that those go with the rest.
+// linkReplays links the person to the traces that experiments made of their cases.
 func (uc EraseSubject) linkReplays(ctx context.Context, project tenancy.Project, userID string) error {
 	_, found, err := uc.findTraces(ctx, project, userID)
-	var links []erasure.Mark
-	for _, traceID := range found.Replays {
-		links = append(links, erasure.Mark{Kind: erasure.LinkMark, UserID: uc.Redactor.Identifier(userID), TraceID: traceID})
-	}
-	if err != nil || len(links) == 0 {
+	if err != nil || len(found.Replays) == 0 {
 		return err
 	}
-	return uc.Ledger.RestoreMarks(ctx, project, links)
+	return uc.link(ctx, project, userID, found.Replays)
 }
 
 // emptyingCases adds to what a removal does first, and counts into emptied.

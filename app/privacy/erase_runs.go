@@ -24,14 +24,11 @@ func (uc EraseSubject) findRuns(ctx context.Context, project tenancy.Project, us
 // to the person: a worker's own spans may be there already, and name nobody until the run's spans arrive.
 func (uc EraseSubject) eraseRuns(ctx context.Context, project tenancy.Project, userID string) (erasure.Runs, error) {
 	found, err := uc.findRuns(ctx, project, userID)
-	var links []erasure.Mark
-	for _, traceID := range slices.Concat(found.Finished, found.InFlight) {
-		links = append(links, erasure.Mark{Kind: erasure.LinkMark, UserID: uc.Redactor.Identifier(userID), TraceID: traceID})
-	}
-	if err != nil || len(links) == 0 {
+	traceIDs := slices.Concat(found.Finished, found.InFlight)
+	if err != nil || len(traceIDs) == 0 {
 		return found, err
 	}
-	if err := uc.Ledger.RestoreMarks(ctx, project, links); err != nil {
+	if err := uc.link(ctx, project, userID, traceIDs); err != nil {
 		return found, err
 	}
 	return uc.Runs.EraseRuns(ctx, project, uc.person(userID))

@@ -103,3 +103,12 @@ func eraseDerived(modules []ports.DerivedEraser, project tenancy.Project) ports.
 		return nil
 	}
 }
+
+// link makes some traces the person's, so that they go with the rest.
+func (uc EraseSubject) link(ctx context.Context, project tenancy.Project, userID string, traceIDs []string) error {
+	var links []erasure.Mark
+	for _, traceID := range traceIDs {
+		links = append(links, erasure.Mark{Kind: erasure.LinkMark, UserID: uc.Redactor.Identifier(userID), TraceID: traceID})
+	}
+	return uc.Ledger.RestoreMarks(ctx, project, links)
+}

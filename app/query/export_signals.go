@@ -10,6 +10,7 @@ import (
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
+	"github.com/mcpd/mcpd/domain/trace"
 	"github.com/mcpd/mcpd/ports"
 )
 
@@ -85,12 +86,13 @@ func (e export) selection(ctx context.Context, f filter.Traces) error {
 // traces emits each trace's spans, and then calls after. It goes newest
 // first: a late span can only move a trace back in time, so none is skipped.
 func (e export) traces(ctx context.Context, f filter.Traces, after func(traceID string, spans []*signal.Span) error) error {
-	for paging := (filter.Paging{Limit: exportPage}); ; {
-		page, err := e.Traces.ListTraces(ctx, e.project, f, filter.Newest, paging)
+	for listed, err := range filter.Pages(exportPage, func(paging filter.Paging) (filter.Page[*trace.Trace], error) {
+		return e.Traces.ListTraces(ctx, e.project, f, filter.Newest, paging)
+	}) {
 		if err != nil {
 			return err
 		}
-		for served, err := range e.Traces.OpenTraces(ctx, e.project, page.Items) {
+		for served, err := range e.Traces.OpenTraces(ctx, e.project, listed) {
 			for i := 0; i < len(served.Spans) && err == nil; i++ {
 				err = e.emit(served.Spans[i])
 			}
@@ -101,10 +103,8 @@ func (e export) traces(ctx context.Context, f filter.Traces, after func(traceID 
 				return err
 			}
 		}
-		if paging.After = page.Next; page.Next == nil {
-			return nil
-		}
 	}
+	return nil
 }
 
 // bareRecords emits the records that name one of the spans but no trace.

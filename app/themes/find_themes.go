@@ -84,15 +84,16 @@ func (uc *FindThemes) One(ctx context.Context, project tenancy.Project, id strin
 
 func (uc *FindThemes) group(ctx context.Context, project tenancy.Project, aspect string, receivedBy time.Time) (none theme.Grouping, _ error) {
 	var notes []*theme.Note
-	for paging := (filter.Paging{Limit: pageSize}); len(notes) < theme.MostNotes; {
-		page, err := uc.Records.ListRecords(ctx, project, filter.Records{Kind: signal.KindNote, Label: aspect}, paging)
+	for records, err := range filter.Pages(pageSize, func(paging filter.Paging) (filter.Page[signal.Record], error) {
+		return uc.Records.ListRecords(ctx, project, filter.Records{Kind: signal.KindNote, Label: aspect}, paging)
+	}) {
 		if err == nil {
-			notes, err = uc.withTraces(ctx, project, notes, slices.DeleteFunc(page.Items, func(r signal.Record) bool { return r.Base().ReceivedAt.After(receivedBy) }))
+			notes, err = uc.withTraces(ctx, project, notes, slices.DeleteFunc(records, func(r signal.Record) bool { return r.Base().ReceivedAt.After(receivedBy) }))
 		}
 		if err != nil {
 			return none, err
 		}
-		if paging.After = page.Next; page.Next == nil {
+		if len(notes) >= theme.MostNotes {
 			break
 		}
 	}

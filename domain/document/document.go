@@ -66,6 +66,9 @@ func (k Key) Links() []string {
 	return slices.DeleteFunc(k.Traces[:], func(id string) bool { return id == "" })
 }
 
+// LinksToAny reports whether the document may hold text of one of the traces.
+func (k Key) LinksToAny(traces filter.IDSet) bool { return traces[k.Traces[0]] || traces[k.Traces[1]] }
+
 // LinksOf lists the traces of some documents, each once.
 func LinksOf(documents []Document) (traceIDs []string) {
 	for _, d := range documents {

@@ -23,6 +23,11 @@ type Census struct {
 	Forms      []string // all that have been written, as redaction.Batch.Forms gives them
 }
 
+// HasHeldOtherForm reports whether a search for hashed, or else clear, identifiers can miss rows that were written the other way.
+func (c Census) HasHeldOtherForm(hashed bool) bool {
+	return slices.ContainsFunc(c.Forms, func(form string) bool { return (form == redaction.ClearForm) == hashed })
+}
+
 // Report is the answer to a request for erasure.
 type Report struct {
 	Finding

@@ -75,6 +75,12 @@ func (f Traces) Admits(t *trace.Trace) bool {
 		(f.Among == nil || (*f.Among)[t.ID]) && f.Received.Holds(t.ReceivedAt)
 }
 
+// IsDoubtful reports whether an index of words can have offered a trace in error, so that its
+// payloads must be checked: for a phrase, or because it is revised, which is to have a replaced span.
+func (f Traces) IsDoubtful(revised bool) bool {
+	return f.Text != nil && (revised || f.Text.NeedsPayload())
+}
+
 // AdmitsTools reports whether one of a trace's spans calls the Tool, if one is wanted.
 func (f Traces) AdmitsTools(spans []*signal.Span) bool {
 	return f.Tool == "" || slices.ContainsFunc(spans, func(s *signal.Span) bool { return s.Type == signal.ToolCall && s.Tool == f.Tool })
@@ -86,11 +92,12 @@ type Spans struct {
 	Type signal.SpanType
 }
 
-// Admits checks a served span of t against all but Tool, Score and Text.
+// Admits checks a served span of t against all but Tool and Score.
 func (f Spans) Admits(t *trace.Trace, s *signal.Span) bool {
 	return f.Holds(s.StartedAt) && s.Correlation.Has(f.Correlation) && is(f.Name, s.Name) && is(f.Model, s.Model) &&
 		is(f.Type, s.Type) && is(f.TraceID, s.TraceID) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
-		(f.Failed == nil || *f.Failed == s.Failed) && f.Duration.Holds(new(s.Duration())) && f.Cost.Holds(s.Cost)
+		(f.Failed == nil || *f.Failed == s.Failed) && f.Duration.Holds(new(s.Duration())) && f.Cost.Holds(s.Cost) &&
+		(f.Text == nil || f.Text.Matches(search.SpanTexts(nil, s)))
 }
 
 // Records selects records of one kind. The Window is on the timestamp.

@@ -12,18 +12,6 @@ import (
 	"github.com/mcpd/mcpd/domain/value"
 )
 
-// IDSet is some traces' ids.
-type IDSet map[string]bool
-
-// Among selects the traces that have one of the ids.
-func Among(traceIDs []string) Traces {
-	set := make(IDSet, len(traceIDs))
-	for _, id := range traceIDs {
-		set[id] = true
-	}
-	return Traces{Among: &set}
-}
-
 // ParseSaved is Parse for a filter that is kept. Its job chooses the window, and no erasure would reach a person's id in it.
 func ParseSaved(text json.RawMessage) (Traces, error) {
 	f, err := Parse(text)
@@ -58,6 +46,7 @@ func Parse(text json.RawMessage) (f Traces, _ error) {
 func (f *Traces) set(name string, v value.Value) (wanted string) {
 	text := signal.CleanText(value.Text(v))
 	texts := map[string]*string{"name": &f.Name, "model": &f.Model, "tool": &f.Tool, "tag": &f.Tag, "score_name": &f.Score.Name}
+	ends := map[string]*time.Time{"from": &f.From, "to": &f.To}
 	if field, ok := signal.FieldNamed(name); ok {
 		texts[name] = &f.Correlation[field]
 	}
@@ -74,50 +63,18 @@ func (f *Traces) set(name string, v value.Value) (wanted string) {
 		if f.Failed = new(text == "error"); !slices.Contains([]string{"ok", "error"}, text) {
 			return "ok or error"
 		}
-	case name == "from":
-		return setTime(&f.From, text)
-	case name == "to":
-		return setTime(&f.To, text)
-	default:
-		return f.setBound(name, v)
-	}
-	return ""
-}
-
-func setTime(end *time.Time, text string) (wanted string) {
-	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			if *end = t.UTC(); t.Unix() < 0 { // nothing older is stored, and the zero time would be no bound
-				*end = time.Unix(0, 0).UTC()
-			}
-			return ""
+	case ends[name] != nil:
+		var ok bool
+		if *ends[name], ok = ParseTime(text); !ok {
+			return "an RFC 3339 time or a date"
 		}
-	}
-	return "an RFC 3339 time or a date"
-}
-
-func (f *Traces) setBound(name string, v value.Value) (wanted string) {
-	const largest = 1e9
-	n, ok := value.AsFloat(v)
-	duration, cost := time.Duration(math.Round(n*1e6)), signal.Money(math.Round(n*1e9))
-	switch name {
-	case "min_duration_ms":
-		f.Duration.Min = &duration
-	case "max_duration_ms":
-		f.Duration.Max = &duration
-	case "min_cost_usd":
-		f.Cost.Min = &cost
-	case "max_cost_usd":
-		f.Cost.Max = &cost
-	case "min_score":
-		f.Score.Value.Min = &n
-	case "max_score":
-		f.Score.Value.Max = &n
 	default:
-		return "left out: a filter takes the filters of GET /traces"
-	}
-	if !ok || !(math.Abs(n) <= largest) {
-		return "a number up to a billion"
+		const largest = 1e9
+		if n, ok := value.AsFloat(v); !f.SetBound(name, n) {
+			return "left out: a filter takes the filters of GET /traces"
+		} else if !ok || !(math.Abs(n) <= largest) {
+			return "a number up to a billion"
+		}
 	}
 	return ""
 }

@@ -37,9 +37,9 @@ type auditor struct {
 func (a auditor) append(t *testing.T, entries ...audit.Entry) (rows []audit.Row) {
 	t.Helper()
 	for _, entry := range entries {
-		row, err := a.log.AppendAudit(t.Context(), a.project, entry)
+		head, err := a.log.AppendAudit(t.Context(), a.project, entry)
 		fx.NoError(t, err)
-		rows = append(rows, row)
+		rows = append(rows, audit.Row{Entry: head.Append(entry).Entry, Head: head}) // the entry as a chain cleans it
 	}
 	return rows
 }
@@ -77,7 +77,7 @@ var auditCases = map[string]func(*testing.T, auditor){
 		first := a.append(t, audit.Entry{At: fx.At(0)})[0]
 		second := first.Append(audit.Entry{At: fx.At(hour), Detail: `{"a":1}`})
 		third := second.Append(audit.Entry{At: fx.At(-hour), Target: "t"})
-		head, err := a.log.AppendAudits(t.Context(), a.project, []audit.Entry{second.Entry, third.Entry})
+		head, err := a.log.AppendAudit(t.Context(), a.project, second.Entry, third.Entry)
 		fx.Equal(t, "error", err, nil)
 		fx.Equal(t, "heads", append(a.heads(t), head), []audit.Head{third.Head, third.Head})
 		fx.Equal(t, "the chain", fx.Collect(t, a.log.AuditChain(t.Context(), a.project, first.Writer)), []audit.Row{first, second, third})
