@@ -16,7 +16,7 @@ import (
 )
 
 type backupCommand struct {
-	Dir           string `arg:"" env:"-" help:"The folder for the copies. It is made if it is missing."`
+	Dir           string `arg:"" help:"The folder for the copies. It is made if it is missing."`
 	Data          string `json:"data" default:"./mcpd.db" placeholder:"FILE" help:"The daemon's SQLite file (default: ${default})."`
 	GatewayDir    string `json:"dir" placeholder:"DIR" help:"The gateway's folder (default: ./mcpd-gateway)."`
 	GatewayKeysTo string `env:"-" placeholder:"DIR" help:"Also copy the gateway's keys, to this folder. Keep it apart from the other."`
