@@ -13,7 +13,7 @@ COPY --from=build /out/mcpd /usr/local/bin/mcpd
 COPY --from=build --chown=65532:65532 /out/data /data
 USER 65532:65532
 WORKDIR /data
-# A scrub copies the store, and the copy belongs on the same volume.
+# SQLite's temporary files can hold payloads, so they belong on the store's volume.
 ENV MCPD_LISTEN=0.0.0.0:4318 MCPD_LOG_FORMAT=json SQLITE_TMPDIR=/data
 EXPOSE 4317 4318
 ENTRYPOINT ["/usr/local/bin/mcpd"]

@@ -3,6 +3,8 @@ name: mcpd
 services:
   mcpd:
     image: mcpd
+    # Else Compose asks a registry for that name first, and after an upgrade keeps the old image.
+    pull_policy: build
     build: {context: ../.., dockerfile: deploy/Dockerfile}
     environment:
       MCPD_INGEST_KEY: ${MCPD_INGEST_KEY:?run deploy/compose/make-env first}

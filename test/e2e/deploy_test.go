@@ -104,6 +104,7 @@ func TestTheChartRefusesWhatCannotWork(t *testing.T) {
 		"image=mcpd:1,secret=keys,replicas=2":       "one replica",
 		"image=mcpd:1,secret=keys,backend=postgres": "reaches the database",
 		"image=mcpd:1,secret=keys,replica=2":        "replica",
+		"image=mcpd:1,secret=keys,settings.gateway.public_url=https://mcp.example.com": "settings.gateway",
 	} {
 		if output, err := deployTool(t, "helm", "template", "helm/mcpd", "--set="+values); err == nil || !strings.Contains(output, cause) {
 			t.Errorf("%s: error %v, want one about %q: %.300s", values, err, cause, output)

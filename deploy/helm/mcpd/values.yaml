@@ -18,12 +18,14 @@ storage:
   size: 20Gi
   className: ""
 
-# Any other keys of the config file, such as retention_days or projects. Give a secret as file:/run/secrets/mcpd/NAME.
+# Other keys of the config file, such as retention_days or projects, but not listen, grpc_listen, data or gateway.
+# Give a secret as file:/run/secrets/mcpd/NAME.
 settings: {}
 
+# The CPU limit also sets how many threads mcpd works on. Raise the two limits together.
 resources:
   requests: {cpu: 250m, memory: 256Mi}
-  limits: {memory: 1Gi}
+  limits: {cpu: 2, memory: 1Gi}
 
 networkPolicy:
   enabled: true

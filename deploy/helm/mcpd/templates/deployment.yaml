@@ -3,6 +3,11 @@
 {{- if and $sqlite (gt (int .Values.replicas) 1) }}
   {{- fail "the sqlite backend takes one replica; choose postgres or clickhouse for more" }}
 {{- end }}
+{{- range list "listen" "grpc_listen" "data" "gateway" }}
+  {{- if hasKey $.Values.settings . }}
+    {{- fail (printf "settings.%s is not supported: the chart has the daemon's two ports and its volume, and no gateway" .) }}
+  {{- end }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -47,6 +52,10 @@ spec:
         - name: mcpd
           image: {{ .Values.image | quote }}
           args: [serve, --config=/etc/mcpd/mcpd.json]
+          {{- with .Values.settings.log_format }}
+          # The image's own variable would win over the file.
+          env: [{name: MCPD_LOG_FORMAT, value: {{ quote . }}}]
+          {{- end }}
           ports:
             - {name: http, containerPort: 4318}
             - {name: grpc, containerPort: 4317}
