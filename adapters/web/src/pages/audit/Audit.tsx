@@ -62,7 +62,7 @@ export default function Audit(): ReactNode {
     </>
   )
   return (
-    <Page title="Audit" about="Every read of a payload, every erasure and every refusal. To see who read a trace, filter by its id." actions={actions}>
+    <Page title="Audit" about="Every read of a payload and every erasure, served or refused. To see who read a trace, filter by its id." actions={actions}>
       <Problem error={verify.error} />
       {verify.data && <Verdict verdict={verify.data} />}
       <Filters filters={filters}>

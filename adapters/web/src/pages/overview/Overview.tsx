@@ -1,4 +1,4 @@
-import { Navigate } from '@tanstack/react-router'
+import { Link, Navigate } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { api } from '../../api'
 import { useRead } from '../../api/hooks'
@@ -41,7 +41,7 @@ export default function Overview(): ReactNode {
               </div>
             </>
           ) : (
-            <div className="card"><Empty title="No traces in this period">Choose a longer one, or look under Traces for all of them.</Empty></div>
+            <div className="card"><Empty title="No traces in this period">Choose a longer one, or see <Link to="/traces">all traces</Link>.</Empty></div>
           )
         }
       </Loaded>

@@ -20,8 +20,8 @@ import { aboutFilter, fromPercent } from '../monitors/measures'
 type Scorer = Schema<'Scorer'>
 
 const ruleColumns: Column<Schema<'ScoringRule'>>[] = [
-  { header: 'Rule', cell: ({ name }) => <b><Text>{name}</Text></b> },
-  { header: 'Scores', cell: ({ scorers }) => <div className="row">{scorers.map(({ name, as = name }) => <Link key={as} to="/traces" search={{ score_name: as }}><Text>{as}</Text></Link>)}</div> },
+  { header: 'Rule', wrap: true, cell: ({ name }) => <b><Text>{name}</Text></b> },
+  { header: 'Scores', wrap: true, cell: ({ scorers }) => <div className="row">{scorers.map(({ name, as = name }) => <Link key={as} to="/traces" search={{ score_name: as }}><Text>{as}</Text></Link>)}</div> },
   { header: 'Of traces', from: 'tablet', cell: ({ filter }) => aboutFilter(filter) || 'All' },
   { header: 'Sample', numeric: true, width: 72, from: 'tablet', cell: ({ sample_rate }) => percent(sample_rate) },
   { header: 'Delete', numeric: true, width: 72, cell: ({ id }) => <DeleteButton what="rule" small outdates={[api.listScoringRules]} remove={() => api.deleteScoringRule({ path: { rule_id: id } })}>Its scores stay.</DeleteButton> },

@@ -1,1 +1,0 @@
-import{Dn as e,Nn as i}from"./index-DMcenoBx.js";import{a,n,t}from"./Thread-Dk6xu9nj.js";import{n as r}from"./messages-Bqt-idP1.js";var o=i();function s({title:i,value:s}){let c=a(r(s)??[]);return c.length===0?o.jsx(n,{title:i,value:e(s)}):o.jsxs(`section`,{className:`stack tight`,children:[o.jsx(`h3`,{className:`muted`,children:i}),o.jsx(t,{entries:c})]})}export{s as t};

@@ -1,0 +1,1 @@
+import{Dn as e,Nn as i}from"./index-CYEz2aU-.js";import{a,n,t}from"./Thread-BLJ0Pjjr.js";import{n as r}from"./messages-D6l7OxmG.js";var o=i();function s({title:i,value:s}){let c=a(r(s)??[]);return c.length===0?o.jsx(n,{title:i,value:e(s)}):o.jsxs(`section`,{className:`stack tight`,children:[o.jsx(`h3`,{className:`muted`,children:i}),o.jsx(t,{entries:c})]})}export{s as t};
