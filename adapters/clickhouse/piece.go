@@ -47,7 +47,7 @@ func (p *piece) rows() (piece, words []any) {
 
 // packPieces gives each piece all that it needs, so that it can be read whichever others were stored or removed.
 func packPieces(project string, spans []*signal.Span) (pieces []*piece) {
-	packer := payload.NewPacker()
+	packer := payload.NewPacker(len(spans))
 	for _, spans := range trace.Split(spans) {
 		chunk := packer.Draft(spans).Seal()
 		pieces = append(pieces, &piece{

@@ -39,9 +39,9 @@ type Packer struct {
 	origins map[*signal.Origin]*shared
 
 	// Buffers, reused from one trace to the next.
-	scratch, hashed []byte
-	members         value.Object
-	found           []string
+	scratch, short, hashed []byte
+	members                value.Object
+	found                  []string
 }
 
 // workspace is the larger buffers, which requests hand on to each other.
@@ -57,9 +57,9 @@ func borrowWorkspace() *workspace {
 	return w
 }
 
-// NewPacker returns a Packer for one request.
-func NewPacker() *Packer {
-	return &Packer{texts: map[string]*shared{}, origins: map[*signal.Origin]*shared{}}
+// NewPacker returns a Packer for one request of so many spans.
+func NewPacker(spans int) *Packer {
+	return &Packer{texts: make(map[string]*shared, 2*spans), origins: map[*signal.Origin]*shared{}}
 }
 
 // Draft is a chunk that does not yet know what its trace already holds.
@@ -67,7 +67,7 @@ type Draft struct {
 	spans      []byte
 	needs      map[*shared]use
 	order      []*shared
-	short      []string // searchable texts that are not shared
+	short      string // the searchable texts that are not shared, with a space after each
 	heldBefore map[*shared]use
 }
 
@@ -84,14 +84,14 @@ type Holdings map[id]use
 
 // Draft encodes spans of one trace.
 func (p *Packer) Draft(spans []*signal.Span) *Draft {
-	d := &Draft{needs: map[*shared]use{}}
+	d := &Draft{needs: make(map[*shared]use, 2*len(spans))}
 	appendString := func(dst []byte, text string) []byte {
 		if isShared(text) {
 			return d.need(p.text(text), stored).append(dst)
 		}
 		return value.AppendString(dst, text)
 	}
-	lines := p.scratch[:0]
+	lines, short := p.scratch[:0], p.short[:0]
 	for _, span := range spans {
 		p.members = spanMembers(append(p.members[:0], value.Member{Key: "span_id", Value: value.String(span.SpanID)}), &span.Payload)
 		lines = value.AppendWith(lines, p.members, appendString)
@@ -105,11 +105,12 @@ func (p *Packer) Draft(spans []*signal.Span) *Draft {
 			if isShared(text) {
 				d.need(p.text(text), indexed)
 			} else {
-				d.short = append(d.short, text)
+				short = append(append(short, text...), ' ')
 			}
 		}
 	}
 	d.spans, p.scratch = slices.Clone(lines), lines
+	d.short, p.short = string(short), short
 	return d
 }
 
@@ -184,9 +185,7 @@ func (d *Draft) Seal() Chunk {
 			w.words.Add(value.Text(s.value))
 		}
 	}
-	for _, text := range d.short {
-		w.words.Add(text)
-	}
+	w.words.Add(d.short)
 	chunk := Chunk{Frame: compress(w.text), Words: w.words.Take()}
 	workspaces.Put(w)
 	return chunk

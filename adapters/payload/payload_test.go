@@ -17,7 +17,7 @@ import (
 var long = strings.Repeat("history ", 12)
 
 func seal(holdings payload.Holdings, spans ...*signal.Span) payload.Chunk {
-	packer := payload.NewPacker()
+	packer := payload.NewPacker(len(spans))
 	draft := packer.Draft(spans)
 	draft.Claim(holdings)
 	return draft.Seal()

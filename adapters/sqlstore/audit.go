@@ -31,7 +31,7 @@ func AuditPath(dataPath string) string {
 
 // OpenAuditLog opens the SQLite file at path, or creates it with mode 0600.
 func OpenAuditLog(ctx context.Context, path string) (*AuditLog, error) {
-	db, err := openSQLite(ctx, path, "audit")
+	db, err := openSQLite(ctx, path, "audit", shortLog)
 	if err != nil {
 		return nil, err
 	}

@@ -48,6 +48,8 @@ type engine interface {
 	explain(err error) error
 	// storedVersion locks out other daemons' migrations, and returns 0 for a schema that has yet to be made.
 	storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error)
+	// rest gives back the room that a burst of writes took, if it can without waiting.
+	rest(ctx context.Context, db *database)
 	scrub(ctx context.Context, db *database) (erasure.Scrubbed, error)
 }
 

@@ -23,7 +23,7 @@ type GatewayStore struct {
 
 // OpenGateway opens the SQLite file at path, or creates it with mode 0600.
 func OpenGateway(ctx context.Context, path string) (*GatewayStore, error) {
-	db, err := openSQLite(ctx, path, "gateway")
+	db, err := openSQLite(ctx, path, "gateway", shortLog)
 	if err != nil {
 		return nil, err
 	}

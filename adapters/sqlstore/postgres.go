@@ -120,6 +120,8 @@ func (postgres) isOutage(err error) bool {
 		slices.ContainsFunc(outageStates, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
 }
 
+func (postgres) rest(context.Context, *database) {}
+
 func (p postgres) explain(err error) error {
 	switch state := sqlState(err); {
 	case state == "53100":

@@ -60,7 +60,7 @@ func RunsPath(dataPath string) string {
 
 // OpenRuns opens the SQLite file at path, or creates it with mode 0600.
 func OpenRuns(ctx context.Context, path string) (*RunStore, error) {
-	db, err := openSQLite(ctx, path, "runs")
+	db, err := openSQLite(ctx, path, "runs", shortLog)
 	if err != nil {
 		return nil, err
 	}

@@ -12,11 +12,16 @@ import (
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
+	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
+const waitForLocks = "busy_timeout(10000)"
+
 // openSQLite opens or creates the file and brings it to the newest version of the schema.
-func openSQLite(ctx context.Context, path, schema string) (*database, error) {
+func openSQLite(ctx context.Context, path, schema string, log logSize) (*database, error) {
+	// As durable as fsync, and what Linux distributions build SQLite with. Other systems have no such call.
+	_, _ = sqlite.Fdatasync(true)
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -37,7 +42,7 @@ func openSQLite(ctx context.Context, path, schema string) (*database, error) {
 		engine: sqliteFile{path},
 		// Immediate, because a transaction that reads first and then writes can fail despite busy_timeout.
 		writer: connect(path, 1, "immediate", "synchronous(FULL)", "secure_delete(on)", "cache_size(-24576)",
-			"journal_size_limit(4194304)"),
+			fmt.Sprintf("wal_autocheckpoint(%d)", log/pageSize), fmt.Sprintf("journal_size_limit(%d)", 2*log)),
 		reader: connect(path, readConnections, "deferred", "query_only(on)", "cache_size(-4096)", "temp_store(memory)"),
 	}
 	// The journal mode comes last: setting it would change a file that turns out to be someone else's.
@@ -51,7 +56,7 @@ func openSQLite(ctx context.Context, path, schema string) (*database, error) {
 }
 
 func connect(path string, connections int, lock string, pragmas ...string) *bun.DB {
-	options := url.Values{"_txlock": {lock}, "_pragma": append(pragmas, "busy_timeout(10000)")}
+	options := url.Values{"_txlock": {lock}, "_pragma": append(pragmas, waitForLocks)}
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: options.Encode()}
 	pool, _ := sql.Open("sqlite", source.String()) // fails only for an unknown driver
 	pool.SetMaxOpenConns(connections)

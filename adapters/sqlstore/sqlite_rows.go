@@ -23,13 +23,23 @@ type sqliteRows struct {
 func (w *sqliteRows) openTraces(pieces []*piece) ([]*storedNodes, error) {
 	opened := make([]*storedNodes, len(pieces))
 	for i, p := range pieces {
-		row, err := first[traceRow](w.session, selectTrace, p.key.project, p.key.traceID)
+		row, err := w.storedTrace(p)
 		if err != nil {
 			return nil, err
 		}
 		opened[i] = &storedNodes{session: w.session, row: row, arrivals: len(p.spans)}
 	}
 	return opened, nil
+}
+
+// storedTrace first asks whether a trace that seems new is, since the driver describes every column even of no row.
+func (w *sqliteRows) storedTrace(p *piece) (*traceRow, error) {
+	if p.recent.row == 0 {
+		if stored, err := w.exists("SELECT 1 FROM traces WHERE project = ? AND trace_id = ?", p.key.project, p.key.traceID); !stored {
+			return nil, err
+		}
+	}
+	return first[traceRow](w.session, selectTrace, p.key.project, p.key.traceID)
 }
 
 func (w *sqliteRows) saveTrace(project string, was, now *traceRow) (err error) {

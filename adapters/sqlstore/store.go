@@ -18,7 +18,7 @@ type Store struct {
 
 // Open opens the SQLite file at path, or creates it with mode 0600.
 func Open(ctx context.Context, path string) (*Store, error) {
-	db, err := openSQLite(ctx, path, "signals")
+	db, err := openSQLite(ctx, path, "signals", longLog)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func (s *Store) Write(_ context.Context, project tenancy.Project, batch redactio
 	if batch.Len() == 0 {
 		return nil, nil
 	}
-	packer := payload.NewPacker()
+	packer := payload.NewPacker(len(batch.Spans()))
 	var pieces []*piece
 	for _, spans := range trace.Split(batch.Spans()) {
 		pieces = append(pieces, &piece{key: traceKey{project.Name(), spans[0].TraceID}, spans: spans, draft: packer.Draft(spans), forget: s.writer.forget})

@@ -15,6 +15,7 @@ const (
 	groupWeight   = 8192
 	longestLinger = 200 * time.Millisecond
 	mostTries     = 5
+	restAfter     = 2 * time.Second
 )
 
 // job is one caller's write. Jobs run in the order in which they were queued.
@@ -101,8 +102,19 @@ func (w *writer) run() {
 	for next := <-w.queue; next != nil; {
 		<-next.ready
 		if next = w.commitFrom(next); next == nil {
-			next = <-w.queue
+			next = w.await()
 		}
+	}
+}
+
+// await returns the next job, or nil once the queue is closed.
+func (w *writer) await() *job {
+	select {
+	case next := <-w.queue:
+		return next
+	case <-time.After(restAfter):
+		w.db.rest(context.Background(), w.db)
+		return <-w.queue
 	}
 }
 

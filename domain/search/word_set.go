@@ -102,7 +102,9 @@ func (s *WordSet) addWord(word []byte) {
 // addShort writes the word in any case, and then counts it as written only if it is new.
 func (s *WordSet) addShort(word shortWord, size int) {
 	start := len(s.words)
-	s.words = slices.Grow(s.words, window)
+	if cap(s.words)-start < window {
+		s.words = slices.Grow(s.words, window)
+	}
 	room := s.words[start : start+window]
 	binary.LittleEndian.PutUint64(room, word.low)
 	binary.LittleEndian.PutUint64(room[8:], word.high)
@@ -111,10 +113,9 @@ func (s *WordSet) addShort(word shortWord, size int) {
 	const goldenRatio = 0x9E3779B97F4A7C15
 	slot := &s.recent[(word.low^word.high*31)*goldenRatio>>(64-slotBits)]
 	word.high |= uint64(s.takes) << 56
-	if (slot.low^word.low)|(slot.high^word.high) == 0 {
-		size = -1
-	}
-	s.words, *slot = s.words[:start+size+1], word
+	differs := (slot.low ^ word.low) | (slot.high ^ word.high)
+	allIfNew := int(int64(differs|-differs) >> 63)
+	s.words, *slot = s.words[:start+(size+1)&allIfNew], word
 }
 
 // Take empties the set and returns its words, each followed by a space. They hold no ASCII but lower-case letters and digits.

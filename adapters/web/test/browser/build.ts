@@ -7,6 +7,6 @@ export default function build() {
   if (process.env.MCPD_TEST_BINARY) return
   const dir = mkdtempSync(join(tmpdir(), 'mcpd-web-'))
   process.env.MCPD_TEST_BINARY = join(dir, 'mcpd')
-  execFileSync('go', ['build', '-o', dir, '../../cmd/mcpd'], { stdio: 'inherit' })
+  execFileSync('go', ['build', '-pgo=off', '-o', dir, '../../cmd/mcpd'], { stdio: 'inherit' })
   return () => rmSync(dir, { recursive: true })
 }
