@@ -24,7 +24,7 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "mcpd")
-	build := exec.Command("go", "build", fmt.Sprint("-race=", racing()), "-o", binary, "../../cmd/mcpd")
+	build := exec.Command("go", "build", "-pgo=off", fmt.Sprint("-race=", racing()), "-o", binary, "../../cmd/mcpd")
 	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "building mcpd: %v\n%s", err, output)
 		return 1

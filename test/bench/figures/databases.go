@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -22,7 +21,7 @@ type database struct {
 }
 
 var databases = []database{
-	{"postgres", "MCPD_TEST_POSTGRES", func(address *url.URL, name string) (string, func() string, func()) {
+	{"Postgres", "MCPD_TEST_POSTGRES", func(address *url.URL, name string) (string, func() string, func()) {
 		sql := func(statement string) string {
 			return string(must(exec.Command("psql", "--no-psqlrc", "--tuples-only", "--command", statement, address.String()).Output()))
 		}
@@ -30,7 +29,7 @@ var databases = []database{
 		size := "SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = '" + name + "'::regnamespace"
 		return "--postgres-url=" + address.String() + "&search_path=" + name, func() string { return sql(size) }, func() { sql("DROP SCHEMA " + name + " CASCADE") }
 	}},
-	{"clickhouse", "MCPD_TEST_CLICKHOUSE", func(address *url.URL, name string) (string, func() string, func()) {
+	{"ClickHouse", "MCPD_TEST_CLICKHOUSE", func(address *url.URL, name string) (string, func() string, func()) {
 		sql := func(statement string) string {
 			web := url.URL{Scheme: "http", User: address.User, Host: fmt.Sprint(address.Hostname(), ":", must(strconv.Atoi(address.Port()))+1)}
 			response := must(http.Post(web.String(), "text/plain", strings.NewReader(statement)))
@@ -47,27 +46,7 @@ var databases = []database{
 func (d database) start(dir string) *server {
 	flag, size, drop := d.make(must(url.Parse(os.Getenv(d.variable+"_URL"))), "bench_"+strings.ToLower(rand.Text()))
 	s := start(dir, "mcpd", []string{"--grpc-listen=off", flag})
-	s.databasePID, s.drop = os.Getenv(d.variable+"_PID"), drop
+	s.loadFlags, s.drop = []string{"-db-pid=" + os.Getenv(d.variable+"_PID")}, drop
 	s.databaseBytes = func() float64 { return must(strconv.ParseFloat(strings.TrimSpace(size()), 64)) }
 	return s
-}
-
-func measureServers(scratch string) {
-	dir := filepath.Join(scratch, "data")
-	names, starts := []string{"baseline"}, []func() *server{func() *server { return startBaseline(dir) }}
-	for _, d := range databases {
-		names, starts = append(names, d.name), append(starts, func() *server { return d.start(dir) })
-	}
-	compareIngest(names, starts)
-}
-
-func measureServerQueries(scratch string) {
-	for _, d := range databases {
-		s := d.start(filepath.Join(scratch, "data"))
-		filled := s.load(fmt.Sprint("-spans=", *stored), "-window="+month.String(), "-settle")
-		fmt.Printf("%s: stored at %.0f spans per CPU-second, %.0f bytes a span, peak %.0f MiB\n", d.name, filled.PerCPU, filled.Disk, filled.PeakMiB)
-		s.measureQueries(filled)
-		s.measureErasure()
-		s.stopAndRemove()
-	}
 }

@@ -23,24 +23,6 @@ func inTurn(rounds int, flags []string, servers ...func() *server) [][]loadRepor
 	return reports
 }
 
-func measureIngest(scratch string) {
-	dir := filepath.Join(scratch, "data")
-	compareIngest([]string{"baseline", "sqlite"}, []func() *server{func() *server { return startBaseline(dir) }, func() *server { return startMcpd(dir) }})
-}
-
-// compareIngest states each server against the first.
-func compareIngest(names []string, servers []func() *server) {
-	disk := func(r loadReport) float64 { return r.Disk }
-	for _, spread := range []string{"-spread=1", "-spread=4"} {
-		reports := inTurn(*rounds, []string{"-settle", spread}, servers...)
-		for i, runs := range reports {
-			fmt.Printf("%s %-10s %6.0f spans per CPU-second (%.2f times), %6.0f a second, %4.0f bytes a span (%.3f), peak %.0f MiB\n", spread, names[i],
-				medianOf(runs, perCPU), medianOf(runs, perCPU)/medianOf(reports[0], perCPU), medianOf(runs, func(r loadReport) float64 { return r.PerSecond }),
-				medianOf(runs, disk), medianOf(runs, disk)/medianOf(reports[0], disk), medianOf(runs, func(r loadReport) float64 { return r.PeakMiB }))
-		}
-	}
-}
-
 func measureStart(scratch string) {
 	var ready []time.Duration
 	idle, own := 0, 0
@@ -91,27 +73,4 @@ func measureKeys(scratch string) {
 		fmt.Printf("%-14s %6.0f spans per CPU-second (%+.1f%%)\n", name,
 			medianOf(reports[i], perCPU), 100*(medianOf(reports[i], perCPU)/medianOf(reports[0], perCPU)-1))
 	}
-
-	s := withKey("--config=" + config)()
-	defer s.stop()
-	path := "/v1/api/traces/" + s.load("-spans=8000").Sample.TraceIDs[0]
-	before := s.totals()
-	loaded := make(chan loadReport, 1)
-	go func() { loaded <- s.load("-seed=2", "-spans=200000") }()
-	for s.totals() == before {
-		time.Sleep(50 * time.Millisecond)
-	}
-	var reads []time.Duration
-	for ; len(loaded) == 0; time.Sleep(20 * time.Millisecond) {
-		reads = append(reads, timed(func() { s.call("GET", path, "", nil) }))
-	}
-	fmt.Printf("%d audited reads during ingest of %.0f spans a second: median %s, 95%% %s, 99%% %s\n", len(reads), (<-loaded).PerSecond,
-		millis(percentile(reads, 0.5)), millis(percentile(reads, 0.95)), millis(percentile(reads, 0.99)))
-}
-
-// totals change once a load has built its requests and begun to send them.
-func (s *server) totals() string {
-	var chart struct{ Totals json.RawMessage }
-	s.call("GET", "/v1/api/analytics", "", &chart)
-	return string(chart.Totals)
 }

@@ -13,7 +13,8 @@ import (
 
 var (
 	binaries = flag.String("bin", "bin", "the folder that holds mcpd, load and baseline")
-	stored   = flag.Int("stored", 1_000_000, "how many spans the parts named store, server-queries and ui work on")
+	stored   = flag.Int("stored", 1_000_000, "how many spans the parts named store and ui work on, and scale and server-scale begin with")
+	plotFile = flag.String("plot", "../../docs/images/ingest.svg", "where the part named compare draws its result")
 	rounds   = flag.Int("rounds", 3, "how often each server takes the load when their ingest is compared")
 )
 
@@ -22,7 +23,7 @@ var parts = []struct {
 	run  func(scratch string)
 }{
 	{"ingest", measureIngest}, {"start", measureStart}, {"growth", measureGrowth}, {"keys", measureKeys}, {"store", measureStore},
-	{"servers", measureServers}, {"server-queries", measureServerQueries},
+	{"compare", measureAllIngest}, {"scale", measureScale}, {"server-scale", measureServerScale},
 	{"ui", measureUI},
 	{"sdks", measureSDKs},
 	{"runs", measureRuns},

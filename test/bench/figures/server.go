@@ -17,15 +17,15 @@ import (
 	"time"
 )
 
-// server is a running mcpd or baseline.
+// server is a running mcpd, or a program that it is compared with.
 type server struct {
 	process    *exec.Cmd
 	url, dir   string
 	key        string // sent with each request, if set
 	readyAfter time.Duration
+	loadFlags  []string // what it needs of every load
 
 	// These are set when it stores in a database server.
-	databasePID   string
 	databaseBytes func() float64
 	drop          func()
 }
@@ -43,9 +43,14 @@ func startBaseline(dir string) *server {
 }
 
 func start(dir, name string, flags []string) *server {
-	check(os.MkdirAll(dir, 0o700))
 	address := freeAddress()
-	s := &server{process: exec.Command(binary(name), append(flags, "--listen="+address)...), url: "http://" + address, dir: dir}
+	return launch(dir, address, exec.Command(binary(name), append(flags, "--listen="+address)...))
+}
+
+// launch returns once the process answers at the address.
+func launch(dir, address string, process *exec.Cmd) *server {
+	check(os.MkdirAll(dir, 0o700))
+	s := &server{process: process, url: "http://" + address, dir: dir}
 	log := must(os.Create(dir + ".log"))
 	defer log.Close()
 	s.process.Stderr = log
@@ -59,7 +64,7 @@ func start(dir, name string, flags []string) *server {
 				return
 			}
 			if time.Now().After(deadline) {
-				panic(name + " did not start: " + s.log())
+				panic(process.Path + " did not start: " + s.log())
 			}
 		}
 	})
@@ -131,11 +136,11 @@ type loadReport struct {
 }
 
 func (s *server) load(flags ...string) (report loadReport) {
-	if s.databasePID != "" {
-		flags = append(slices.Clone(flags), "-db-pid="+s.databasePID)
-		defer func() { report.Disk = s.databaseBytes() / report.Acked }()
+	if s.databaseBytes != nil {
+		before := s.databaseBytes()
+		defer func() { report.Disk = (s.databaseBytes() - before) / report.Acked }()
 	}
-	command := exec.Command(binary("load"), append(flags,
+	command := exec.Command(binary("load"), append(slices.Concat(flags, s.loadFlags),
 		"-url="+s.url+"/v1/traces", "-pid="+strconv.Itoa(s.process.Process.Pid), "-data="+s.dir, "-header=X-Mcpd-Key: "+s.key)...)
 	command.Stderr = os.Stderr
 	check(json.NewDecoder(bytes.NewReader(must(command.Output()))).Decode(&report))
@@ -143,4 +148,19 @@ func (s *server) load(flags ...string) (report loadReport) {
 		panic(fmt.Sprintf("%d spans were rejected", report.Rejected))
 	}
 	return report
+}
+
+// beginLoad returns once spans arrive, which is only after the load has built its requests.
+func (s *server) beginLoad(flags ...string) <-chan loadReport {
+	totals := func() string {
+		var chart struct{ Totals json.RawMessage }
+		s.call("GET", "/v1/api/analytics", "", &chart)
+		return string(chart.Totals)
+	}
+	before, loaded := totals(), make(chan loadReport, 1)
+	go func() { loaded <- s.load(flags...) }()
+	for totals() == before {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return loaded
 }

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+)
+
+type query struct{ name, path string }
+
+// everydayQueries must cost the same in a store of any size.
+func everydayQueries(filled loadReport) []query {
+	return []query{
+		{"list traces", "traces"},
+		{"open a trace", "traces/" + filled.Sample.TraceIDs[3]},
+		{"a user's traces", "traces?user_id=" + filled.Sample.UserID},
+		{"a rare word", "traces?q=" + filled.Sample.Words[0]},
+	}
+}
+
+func otherQueries(filled loadReport) []query {
+	const common = "raay" // the workload's most frequent word
+	rare, from := filled.Sample.Words[0], "from="+stamp(monthBegan())
+	return []query{
+		{"a rare word, in spans", "spans?q=" + rare},
+		{"a common word", "traces?q=" + common},
+		{"a rare and a common word", "traces?q=" + rare + "+" + common},
+		{"list with previews", "traces?previews=true"},
+		{"failed traces", "traces?status=error"},
+		{"most costly traces", "traces?sort=cost"},
+		{"list spans", "spans"},
+		{"list sessions", "sessions"},
+		{"list users", "users"},
+		{"30-day chart by model, hourly", "analytics?step=1h&group_by=model&" + from},
+		{"30-day chart of failed traces", "analytics?step=1d&status=error&" + from},
+		{"30-day chart by user", "analytics?step=1d&group_by=user_id&" + from},
+	}
+}
+
+func monthBegan() time.Time { return time.Now().Add(-month).Truncate(12 * time.Hour) }
+
+func stamp(t time.Time) string { return url.QueryEscape(t.Format(time.RFC3339)) }
+
+func (s *server) timeRead(path string) time.Duration {
+	return timed(func() { s.call("GET", "/v1/api/"+path, "", nil) })
+}
+
+// readOverview makes the requests of the UI's first page, side by side as a browser does.
+func (s *server) readOverview() {
+	start := monthBegan()
+	from := "from=" + stamp(start)
+	s.timeRead("analytics?step=12h&" + from)
+	var reads sync.WaitGroup
+	reads.Go(func() {
+		s.timeRead("analytics?step=1d&from=" + stamp(start.Add(-time.Since(start))) + "&to=" + stamp(start))
+	})
+	for _, group := range []string{"model", "tool", "name", "release"} {
+		reads.Go(func() { s.timeRead("analytics?step=30d&limit=8&group_by=" + group + "&" + from) })
+	}
+	reads.Wait()
+}
+
+func (s *server) measureQueries(filled loadReport) {
+	report := func(name string, times int, read func()) {
+		took := make([]time.Duration, times)
+		for i := range took {
+			took[i] = timed(read)
+		}
+		fmt.Printf("%-30s first %9s, median %9s\n", name, millis(took[0]), millis(percentile(took, 0.5)))
+	}
+	for _, q := range everydayQueries(filled) {
+		report(q.name, 21, func() { s.timeRead(q.path) })
+	}
+	report("30-day overview", 7, s.readOverview)
+	for _, q := range otherQueries(filled) {
+		report(q.name, 3, func() { s.timeRead(q.path) })
+	}
+}
+
+// measureBusyReads times the everyday queries at one pace, first alone and then beside a full load.
+func (s *server) measureBusyReads(filled loadReport, seed string) {
+	queries := everydayQueries(filled)
+	sample := func(goOn func(rounds int) bool) [][]time.Duration {
+		took := make([][]time.Duration, len(queries))
+		for rounds := 0; goOn(rounds); rounds++ {
+			for i, q := range queries {
+				time.Sleep(10 * time.Millisecond)
+				took[i] = append(took[i], s.timeRead(q.path))
+			}
+		}
+		return took
+	}
+	idle := sample(func(rounds int) bool { return rounds < 50 })
+	loaded := s.beginLoad(seed, "-spans=200000")
+	busy := sample(func(int) bool { return len(loaded) == 0 })
+	fmt.Printf("during ingest of %.0f spans a second:\n", (<-loaded).PerSecond)
+	for i, q := range queries {
+		alone, beside := percentile(idle[i], 0.5), percentile(busy[i], 0.5)
+		fmt.Printf("  %-16s median %9s against %9s idle (%.1f times), 95%% %9s\n", q.name,
+			millis(beside), millis(alone), beside.Seconds()/alone.Seconds(), millis(percentile(busy[i], 0.95)))
+	}
+}
+
+// measureErasure takes the user whose number of traces is nearest to 100.
+func (s *server) measureErasure() {
+	var users, traces struct {
+		Items []struct {
+			UserID  string `json:"user_id"`
+			TraceID string `json:"trace_id"`
+			Traces  int
+		}
+	}
+	s.call("GET", "/v1/api/users?limit=1000", "", &users)
+	user := users.Items[0]
+	for _, other := range users.Items {
+		if max(other.Traces-100, 100-other.Traces) < max(user.Traces-100, 100-user.Traces) {
+			user = other
+		}
+	}
+	s.call("GET", "/v1/api/traces?limit=1000&user_id="+user.UserID, "", &traces)
+	opening := timed(func() {
+		for _, trace := range traces.Items {
+			s.call("GET", "/v1/api/traces/"+trace.TraceID, "", nil)
+		}
+	})
+	var report struct{ Traces int }
+	erasing := timed(func() { s.call("DELETE", "/v1/api/subjects/"+user.UserID, "", &report) })
+	fmt.Printf("a person's %d traces: opened in %s, erased in %s\n", report.Traces, millis(opening), millis(erasing))
+}
