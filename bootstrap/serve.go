@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -47,6 +48,7 @@ func serve(ctx context.Context, current *current, warnings []string, extra ...fx
 	for _, warning := range append(settings.warnings(), warnings...) {
 		log.Warn(warning)
 	}
+	debug.FreeOSMemory() // beside the ballast, an idle daemon would never collect the garbage of starting
 	ports.announce(settings, log)
 
 	for err == nil && ctx.Err() == nil {

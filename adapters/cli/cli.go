@@ -51,7 +51,7 @@ func Main(commands any) {
 	}
 }
 
-var secretFlag = regexp.MustCompile(`^--([a-z]+-key(-previous)?|forward-header|forward-url)\b`)
+var secretFlag = regexp.MustCompile(`^--([a-z]+-key(-previous)?|forward-header|[a-z-]+-url)\b`)
 
 // withoutSecret keeps the parser from quoting a second key, or the rest of a value that has a space in it.
 func withoutSecret(err error, args []string) error {

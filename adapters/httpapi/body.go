@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/fault"
+	"github.com/mcpd/mcpd/domain/scope"
 	"github.com/mcpd/mcpd/domain/value"
 )
 
@@ -31,25 +32,26 @@ func (s *Server) body(r *request) ([]byte, error) {
 	if source == nil {
 		return nil, nil
 	}
-	project := r.projectName
+	account := r.account()
 	sent := &metered{source: source, limit: s.Budget.MaxBody, over: s.tooLarge("")}
 	encoding := strings.ToLower(strings.TrimSpace(r.http.Get(fiber.HeaderContentEncoding)))
 	inflated, err := inflate(encoding, sent, s.Budget.MaxBody)
 	if err == nil {
 		defer inflated.Close()
-		pay := func(n int) error { return s.Budget.Take(project, n) }
+		pay := func(n int) error { return s.Budget.Take(account, n) }
 		held := &metered{source: inflated, limit: s.Budget.MaxBody, over: s.tooLarge(" once it is decompressed"), pay: pay}
 		buffer, _ := bodyBuffers.Get().(*bytes.Buffer)
-		r.release = func() {
-			s.Budget.Return(project, held.count)
+		r.holds = append(r.holds, func() {
+			s.Budget.Return(account, held.count)
 			if buffer.Reset(); buffer.Cap() <= largestPooledBody {
 				bodyBuffers.Put(buffer)
 			}
-		}
+		})
 		if _, err = buffer.ReadFrom(held); err == nil && sent.count < r.http.Request().Header.ContentLength() {
 			err = io.ErrUnexpectedEOF
 		}
 		if err == nil {
+			r.startClock() // sending has a limit of its own, which is longer
 			return buffer.Bytes(), nil
 		}
 	}
@@ -63,6 +65,22 @@ func (s *Server) body(r *request) ([]byte, error) {
 		return nil, fault.New(fault.Invalid, "the body is cut off at byte %d", sent.count)
 	}
 	return nil, fault.New(fault.Invalid, "the body is not valid %s, as its Content-Encoding says, within its first %d bytes", encoding, sent.count)
+}
+
+func (r *request) account() string { return r.caller.Account(scope.Scope(r.op.Scope), r.projectName) }
+
+// admit is body for signals: it also waits for the request's turn, which lasts until the handler returns.
+func (s *Server) admit(r *request) ([]byte, error) {
+	body, err := s.body(r)
+	if err != nil {
+		return nil, err
+	}
+	end, err := s.Budget.Begin(r.ctx, r.account(), len(body))
+	if err != nil {
+		return nil, err
+	}
+	r.holds = append(r.holds, end)
+	return body, nil
 }
 
 // readBody reads a request's JSON as one of the wire package's readers does.

@@ -32,19 +32,30 @@ type request struct {
 	projectName string
 	project     tenancy.Project // unset on ingest routes, where each signal is checked on its own
 
-	served  []string // the traces that a list gives out, for the audit row
-	filter  string   // the audit row's target, if not a trace or a person: a run, a dataset or the like, or what a large export was asked for
-	release func()   // returns the body's bytes to the budget
+	served []string // the traces that a list gives out, for the audit row
+	filter string   // the audit row's target, if not a trace or a person: a run, a dataset or the like, or what a large export was asked for
+	holds  []func() // each gives back something that the call holds: bytes of the budget, its turn, its timer
+}
+
+func (r *request) release() {
+	for _, release := range r.holds {
+		release()
+	}
+}
+
+// startClock gives the call readTimeout from now.
+func (r *request) startClock() {
+	ctx, cancel := context.WithTimeout(r.untimed(), readTimeout)
+	r.ctx, r.holds = ctx, append(r.holds, cancel)
 }
 
 // guard wraps a handler in all that the spec declares for its operation.
 func (s *Server) guard(op spec.Operation, handle handler) fiber.Handler {
 	return func(c *fiber.Ctx) error {
 		start := time.Now()
-		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
-		defer cancel()
-		r := &request{ctx: ctx, http: c, op: &op, release: func() {}}
-		defer func() { r.release() }()
+		r := &request{ctx: context.Background(), http: c, op: &op}
+		defer r.release()
+		r.startClock()
 
 		answer, err := s.run(r, handle)
 		if err == nil && answer != nil {

@@ -25,7 +25,7 @@ type restoration struct {
 }
 
 func (s *Server) importLines(r *request) (any, error) {
-	body, err := s.body(r)
+	body, err := s.admit(r)
 	if err != nil {
 		return nil, err
 	}

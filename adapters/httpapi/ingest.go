@@ -84,15 +84,10 @@ func (s *Server) create(kind signal.Kind) handler {
 }
 
 func (s *Server) take(r *request, decode func(body []byte) ([]signal.Signal, error)) (ingest.Result, error) {
-	body, err := s.body(r)
+	body, err := s.admit(r)
 	if err != nil {
 		return ingest.Result{}, err
 	}
-	end, err := s.Budget.Begin(r.ctx, r.projectName, len(body))
-	if err != nil {
-		return ingest.Result{}, err
-	}
-	defer end()
 	signals, err := decode(body)
 	if err != nil {
 		return ingest.Result{}, err

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -98,11 +99,12 @@ func (f *runFile) commitFrom(head *fileUpdate) {
 	}
 	if err != nil {
 		_, _ = f.writer.exec("ROLLBACK") // SQLite may have done so itself
+		if err = f.db.explain(err); !fault.Is(err, fault.Unavailable) {
+			err = fault.Busy("the run store cannot be written to", err)
+		}
 	}
 	for _, u := range group {
-		if err != nil {
-			u.err = fault.Busy("the run store cannot be written to", err)
-		}
+		u.err = cmp.Or(err, u.err)
 		close(u.done)
 	}
 }

@@ -34,8 +34,9 @@ type FindThemes struct {
 	Identities ports.Shelf[theme.Identity]
 	Now        func() time.Time
 
-	grouping sync.Mutex // one at a time bounds the memory, and spares those who wait the same work
-	kept     sync.Map   // *kept by subject
+	// One grouping at a time bounds the memory, and spares those who wait the same work. Small ones do not wait for large ones.
+	small, large sync.Mutex
+	kept         sync.Map // *kept by subject
 }
 
 type subject struct{ project, aspect string }
@@ -48,17 +49,21 @@ type kept struct {
 
 // Run returns what the caller must not change.
 func (uc *FindThemes) Run(ctx context.Context, project tenancy.Project, aspect string) (none theme.Grouping, _ error) {
-	uc.grouping.Lock()
-	defer uc.grouping.Unlock()
 	notes, latest, err := uc.Counter.CountNotes(ctx, project, aspect, uc.Now().Add(time.Hour)) // another replica's clock may be ahead
 	if err != nil {
 		return none, err
 	}
-	entry, _ := uc.kept.Load(subject{project.Name(), aspect})
-	if old, ok := entry.(*kept); ok && uc.Now().Sub(old.at) < keptFor && (old.latest.Equal(latest) || notes >= worthWaiting) {
-		if left, _, err := uc.Counter.CountNotes(ctx, project, aspect, old.latest); err != nil || left == old.notes {
-			return old.Grouping, err
-		}
+	if old, err := uc.recall(ctx, project, aspect, notes, latest); old != nil || err != nil {
+		return *cmp.Or(old, &none), err
+	}
+	turn := &uc.small
+	if notes >= worthKeeping {
+		turn = &uc.large
+	}
+	turn.Lock()
+	defer turn.Unlock()
+	if old, err := uc.recall(ctx, project, aspect, notes, latest); old != nil || err != nil {
+		return *cmp.Or(old, &none), err
 	}
 	uc.kept.Delete(subject{project.Name(), aspect})
 	g, err := uc.group(ctx, project, aspect, latest)
@@ -67,6 +72,19 @@ func (uc *FindThemes) Run(ctx context.Context, project tenancy.Project, aspect s
 		uc.kept.Store(subject{project.Name(), aspect}, &kept{g, notes, latest, uc.Now()})
 	}
 	return g, err
+}
+
+// recall returns a kept grouping that may still be served, or nil.
+func (uc *FindThemes) recall(ctx context.Context, project tenancy.Project, aspect string, notes int64, latest time.Time) (*theme.Grouping, error) {
+	entry, _ := uc.kept.Load(subject{project.Name(), aspect})
+	old, ok := entry.(*kept)
+	if !ok || uc.Now().Sub(old.at) >= keptFor || latest.After(old.latest) && notes < worthWaiting {
+		return nil, nil
+	}
+	if left, _, err := uc.Counter.CountNotes(ctx, project, aspect, old.latest); err != nil || left != old.notes {
+		return nil, err
+	}
+	return &old.Grouping, nil
 }
 
 // One returns a theme within its grouping, or fault.NotFound.

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpd/mcpd/adapters/memory"
 	"github.com/mcpd/mcpd/adapters/shelf"
 	"github.com/mcpd/mcpd/domain/erasure"
+	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/domain/theme"
@@ -53,4 +54,43 @@ func TestANoteThatCameDuringAGroupingIsNotKeptOnceItHasGone(t *testing.T) {
 			fx.Equal(t, "notes", len(g.Notes), worthKeeping)
 		})
 	}
+}
+
+// stallingReader holds up each list of one project's notes, once it has said so.
+type stallingReader struct {
+	*memory.Store
+	project tenancy.Project
+	stalled chan struct{}
+}
+
+func (r stallingReader) ListRecords(ctx context.Context, project tenancy.Project, f filter.Records, paging filter.Paging) (filter.Page[signal.Record], error) {
+	if project == r.project {
+		close(r.stalled)
+		<-ctx.Done()
+		return filter.Page[signal.Record]{}, ctx.Err()
+	}
+	return r.Store.ListRecords(ctx, project, f, paging)
+}
+
+func TestALargeGroupingHoldsUpNeitherASmallOneNorOneThatIsKept(t *testing.T) {
+	store, sizes := &memory.Store{}, map[string]int{"large": worthKeeping, "kept": worthKeeping, "small": 3}
+	for name, size := range sizes {
+		var notes []signal.Signal
+		for n := range size {
+			notes = append(notes, &signal.Note{Header: fx.Header(fmt.Sprint(n), n+1, 0, 0), Aspect: "goal", Text: "Track a parcel"})
+		}
+		fx.Write(t, store, fx.Project(name), notes...)
+	}
+	reader := stallingReader{store, fx.Project("large"), make(chan struct{})}
+	uc := FindThemes{Records: reader, Traces: store, Counter: store, Identities: shelf.Of[theme.Identity]{Store: store}, Now: func() time.Time { return fx.At(time.Minute) }}
+	want := func(name string) {
+		g, err := uc.Run(t.Context(), fx.Project(name), "goal")
+		fx.NoError(t, err)
+		fx.Equal(t, name, len(g.Notes), sizes[name])
+	}
+	want("kept")
+	go func() { _, _ = uc.Run(t.Context(), reader.project, "goal") }()
+	<-reader.stalled
+	want("kept")
+	want("small")
 }

@@ -98,6 +98,15 @@ func (c Caller) SoleProject(s Scope) string {
 	return cmp.Or(c.holder.listed.Sole(), c.holder.reach[s].Sole())
 }
 
+// Account is whose room and line a request takes up. That is the project that it names only if the
+// caller reaches it, so that no key can use up another project's share, or escape its own.
+func (c Caller) Account(s Scope, project string) string {
+	if reach, _ := c.Reach(s); reach.Covers(project) {
+		return project
+	}
+	return cmp.Or(c.SoleProject(s), "\x00"+c.Principal()) // no project has such a name
+}
+
 func wrongScope(s Scope) error {
 	return fault.New(fault.Forbidden, "that key is not valid for %s", s.Activity())
 }

@@ -18,7 +18,8 @@ import (
 // commandFacts has a line for each thing that a script can rely on. One lists all that a command requires, so that cannot grow.
 func commandFacts(command *kong.Node) (facts []string) {
 	var required []string
-	for _, argument := range command.Positional {
+	for place, argument := range command.Positional {
+		facts = append(facts, fmt.Sprintf("%s has %s as argument %d", command.FullPath(), argument.Name, place+1))
 		if facts = append(facts, fmt.Sprintf("%s takes %s", command.FullPath(), argument.Name)); argument.Required {
 			required = append(required, argument.Name)
 		}
@@ -70,7 +71,8 @@ func TestCommandsFlagsSettingsAndScopesKeepWhatWasReleased(t *testing.T) {
 	operations, err := spec.Operations()
 	fx.NoError(t, err)
 	for _, op := range operations {
-		facts = append(facts, fmt.Sprintf("route %s %s: scope %s, audited as %s", op.Method, op.Path, op.Scope, op.Audit))
+		facts = append(facts, fmt.Sprintf("route %s %s: scope %s, audited as %s", op.Method, op.Path, op.Scope, op.Audit),
+			fmt.Sprintf("route %s %s: also needs the scope %q", op.Method, op.Path, op.AlsoScope))
 	}
 	slices.Sort(facts)
 

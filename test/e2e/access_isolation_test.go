@@ -97,7 +97,7 @@ func TestNoAnswerForOneProjectDependsOnAnother(t *testing.T) {
 	t.Parallel()
 	operations := sampledOperations(t)
 	keys := func(key string) object { return object{"ingest_keys": []string{key}, "read_keys": []string{key}} }
-	config := accessConfigFile(t, object{"projects": object{"acme": keys("acme-key"), "beta": keys("beta-key")}})
+	config := configFile(t, object{"projects": object{"acme": keys("acme-key"), "beta": keys("beta-key")}})
 	acme, beta := keyHeader("acme-key"), keyHeader("beta-key")
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -3,7 +3,6 @@ package e2e
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"testing"
 )
@@ -43,17 +42,9 @@ func tenantConfig() object {
 	return config
 }
 
-// accessConfigFile writes a config file outside any daemon's folder.
-func accessConfigFile(t *testing.T, config object) string {
-	t.Helper()
-	text, err := json.Marshal(config)
-	must(t, err)
-	return writeFile(t, t.TempDir(), "config.json", string(text))
-}
-
 func startTenants(t *testing.T, flags ...string) *daemon {
 	t.Helper()
-	return start(t, append(flags, "--config", accessConfigFile(t, tenantConfig()))...)
+	return start(t, append(flags, "--config", configFile(t, tenantConfig()))...)
 }
 
 func keyHeader(key string) []string { return []string{"X-Mcpd-Key", key} }

@@ -88,7 +88,7 @@ func TestRotatingAKeyUnderLoadFailsNoValidRequest(t *testing.T) {
 
 func TestABadReloadKeepsTheOldKeysAndSaysWhy(t *testing.T) {
 	t.Parallel()
-	config := accessConfigFile(t, object{"read_keys": []string{"old"}})
+	config := configFile(t, object{"read_keys": []string{"old"}})
 	d := start(t, "--config", config)
 	for text, reason := range map[string]string{
 		`{"read_keys": ["new"]`:                      "line 1",

@@ -13,17 +13,13 @@ import (
 // describedAccess runs `mcpd config`, which opens no port whatever the flags say.
 func describedAccess(t *testing.T, flags ...string) string {
 	t.Helper()
-	got := run(t, t.TempDir(), nil, append([]string{"config"}, flags...)...)
-	if got.status != 0 {
-		t.Fatalf("mcpd config %q: %+v", flags, got)
-	}
-	return got.stdout
+	return run(t, t.TempDir(), nil, append([]string{"config"}, flags...)...).wantExit(t, 0).stdout
 }
 
 func TestConfigSaysWhoHoldsEachScope(t *testing.T) {
 	t.Parallel()
 	authLine := regexp.MustCompile(`(?m)^( *\w+ auth  .*|project \S+)$`)
-	projects := accessConfigFile(t, object{"read_keys": []string{"r"}, "projects": object{
+	projects := configFile(t, object{"read_keys": []string{"r"}, "projects": object{
 		"acme": object{"admin_keys": []string{"a"}, "ingest_keys": []string{"i"}}, "same": object{"read_keys": []string{"s"}},
 	}})
 	for flags, want := range map[string][]string{
@@ -138,7 +134,7 @@ func TestKeysComeFromFilesAndVariablesAndMayHaveNames(t *testing.T) {
 	t.Parallel()
 	file := func(text string) string { return "file:" + writeFile(t, t.TempDir(), "keys", text) }
 	readers := file("old\r\n\r\nnew\r\n")
-	config := accessConfigFile(t, object{"read_keys": []any{"bare", object{"name": "support", "key": readers}}, "ingest_keys": []string{"overridden"}})
+	config := configFile(t, object{"read_keys": []any{"bare", object{"name": "support", "key": readers}}, "ingest_keys": []string{"overridden"}})
 	d := startIn(t, t.TempDir(), []string{"MCPD_INGEST_KEY=" + file("sender\n")}, "--config", config, "--admin-key", file("#admin"))
 
 	d.ingest(accessSample(1).batch(), keyHeader("sender")...)
@@ -157,7 +153,7 @@ func TestKeysComeFromFilesAndVariablesAndMayHaveNames(t *testing.T) {
 
 func TestNoKeyIsWrittenOrShownAnywhere(t *testing.T) {
 	t.Parallel()
-	config := accessConfigFile(t, tenantConfig())
+	config := configFile(t, tenantConfig())
 	flags := []string{"--config", config, "--log-level=debug", "--redact-key", tenantKey("redaction", "secret")}
 	d := start(t, flags...)
 	d.storeSample("acme", 1)
@@ -187,7 +183,7 @@ func TestNoKeyIsWrittenOrShownAnywhere(t *testing.T) {
 	refused := run(t, t.TempDir(), nil, "audit", "verify", "--endpoint", d.url, "--api-key", tenantKey("acme", "read"))
 	shown = append(shown, refused.stdout+refused.stderr...)
 
-	d.alterAuditFile("CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'failing'); END")
+	alterFile(t, d.dir, "mcpd.audit.db", "CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'failing'); END")
 	d.get("/spans", tenantHeader("acme", "read")...)
 	d.reloadWith(config, `{"read_keys": ["`+tenantKey("top", "read")+`"`, reloadRefused)
 
@@ -215,6 +211,7 @@ func TestAStrayArgumentAfterASecretIsNotShown(t *testing.T) {
 	t.Parallel()
 	for _, args := range []string{
 		"config --read-key a plantedkey", "config --redact-key-previous=a, plantedkey", "config --forward-header X-Key: plantedkey",
+		"config --postgres-url postgres://ann:two plantedkey@db/mcpd", "config --runs-postgres-url=postgres://ann:two plantedkey@db/mcpd",
 	} {
 		if got := run(t, t.TempDir(), nil, strings.Fields(args)...).wantExit(t, 2, "unexpected argument after --"); strings.Contains(got.stderr, "plantedkey") {
 			t.Errorf("%s: %s", args, got.stderr)

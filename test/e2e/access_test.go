@@ -38,7 +38,7 @@ func TestScopesFallBackAndOpenOnesAdmitAnyKey(t *testing.T) {
 	d.call("DELETE", "/v1/api/subjects/ann", nil, keyHeader("reader")...).want(200)
 	d.call("DELETE", "/v1/api/subjects/ann", nil, keyHeader("sender")...).wantDenial(403, refusalOfScope("admin"))
 
-	d = start(t, "--config", accessConfigFile(t, object{"projects": object{"acme": object{"read_keys": []string{"reader"}}}}))
+	d = start(t, "--config", configFile(t, object{"projects": object{"acme": object{"read_keys": []string{"reader"}}}}))
 	d.ingest(accessSample(1).batch(), keyHeader("unknown")...)
 	d.call("GET", "/v1/api/spans?project=other", nil).wantDenial(401, refusalNoKey)
 }
@@ -46,7 +46,7 @@ func TestScopesFallBackAndOpenOnesAdmitAnyKey(t *testing.T) {
 func TestAKeyReachesOnlyItsProjects(t *testing.T) {
 	t.Parallel()
 	both := object{"read_keys": []string{"both"}}
-	d := start(t, "--read-key=top", "--config", accessConfigFile(t, object{"projects": object{"acme": both, "beta": both}}))
+	d := start(t, "--read-key=top", "--config", configFile(t, object{"projects": object{"acme": both, "beta": both}}))
 	refusal := func() string {
 		return string(d.call("GET", "/v1/api/traces/"+traceID(1)+"?project=gamma", nil, keyHeader("both")...).want(403).body)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -19,15 +18,6 @@ func (d *daemon) auditField(query, field string, headers ...string) string {
 		values = append(values, fmt.Sprint(row[field]))
 	}
 	return strings.Join(values, " ")
-}
-
-// alterAuditFile runs SQL on the audit log's file, behind the daemon's back.
-func (d *daemon) alterAuditFile(statements string) {
-	d.t.Helper()
-	db := openDatabase(d.t, filepath.Join(d.dir, "mcpd.audit.db"))
-	_, err := db.Exec(statements)
-	must(d.t, err)
-	must(d.t, db.Close())
 }
 
 func TestAuditRowsAreFoundByEachField(t *testing.T) {
@@ -110,7 +100,7 @@ func TestReadsAreServedWhileTheAuditStoreFails(t *testing.T) {
 	wantFailures(0)
 
 	// The head is written last, so the row before it has to be rolled back.
-	d.alterAuditFile("CREATE TRIGGER broken BEFORE INSERT ON audit_heads BEGIN SELECT RAISE(ABORT, 'the disk is full'); END")
+	alterFile(t, d.dir, "mcpd.audit.db", "CREATE TRIGGER broken BEFORE INSERT ON audit_heads BEGIN SELECT RAISE(ABORT, 'the disk is full'); END")
 	if len(objects(d.get("/traces/"+traceID(1), reader...)["spans"])) != 1 || len(d.list("/logs", reader...)) != 1 {
 		t.Error("a read came back without its data")
 	}
@@ -126,7 +116,7 @@ func TestReadsAreServedWhileTheAuditStoreFails(t *testing.T) {
 		}
 	}
 
-	d.alterAuditFile("DROP TRIGGER broken")
+	alterFile(t, d.dir, "mcpd.audit.db", "DROP TRIGGER broken")
 	d.get("/scores", reader...)
 	wantFailures(2)
 	if verdict := d.get("/audit/verify", reader...); verdict["intact"] != true || d.auditField("", "action", reader...) != "list_scores list_spans" {

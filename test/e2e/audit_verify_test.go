@@ -46,7 +46,7 @@ func TestVerificationNamesTheFirstDamagedRow(t *testing.T) {
 	} {
 		t.Run(project, func(t *testing.T) {
 			fill(project)
-			d.alterAuditFile(strings.ReplaceAll(c.damage, "$", "project = '"+project+"'"))
+			alterFile(t, d.dir, "mcpd.audit.db", strings.ReplaceAll(c.damage, "$", "project = '"+project+"'"))
 			auditor := append(keyHeader("auditor"), "X-Mcpd-Project", project)
 			verdict := d.get("/audit/verify", auditor...)
 			if want := fmt.Sprint(object{"writer": writer, "seq": c.seq, "problem": c.problem}); verdict["intact"] != false || fmt.Sprint(verdict["broken"]) != want {

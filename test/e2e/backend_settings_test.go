@@ -15,8 +15,8 @@ import (
 
 const wrongPassword = "hunter2-Pa55"
 
-// wantRefusal starts a daemon that must stop at once, and not show the password.
-func wantRefusal(t *testing.T, want string, flags ...string) {
+// wantNoStart starts a daemon that must stop at once, and not show the password.
+func wantNoStart(t *testing.T, want string, flags ...string) {
 	t.Helper()
 	dir := t.TempDir()
 	ended := run(t, dir, nil, append([]string{"--listen=127.0.0.1:0", "--grpc-listen=off"}, flags...)...)
@@ -75,9 +75,9 @@ func TestABadBackendStopsStartUpAndSaysWhy(t *testing.T) {
 			"mysql" + user + hangsUp, "host=x password=" + wrongPassword, backend + user + "127.0.0.1:port/db",
 			backend + "://mcpd:hunter2%zz-Pa55@" + hangsUp, backend + "://mcpd:1/" + wrongPassword + "@" + hangsUp, backend + "://mcpd:1?" + wrongPassword + "@" + hangsUp,
 		} {
-			wantRefusal(t, flag+" must be a URL like "+backend+"://", flag+"="+address)
+			wantNoStart(t, flag+" must be a URL like "+backend+"://", flag+"="+address)
 		}
-		wantRefusal(t, flag+": open missing.url", flag+"=file:missing.url")
+		wantNoStart(t, flag+": open missing.url", flag+"=file:missing.url")
 	}
 	for want, flags := range map[string][]string{
 		"are both set":                       {"--postgres-url=postgres" + user + hangsUp, "--clickhouse-url=clickhouse" + user + hangsUp},
@@ -88,7 +88,7 @@ func TestABadBackendStopsStartUpAndSaysWhy(t *testing.T) {
 		"Postgres 12.4, and mcpd needs 15":   {"--postgres-url=postgres" + user + pretend(t, oldPostgres) + "/db?sslmode=disable"},
 		"ClickHouse 22.3.9, and mcpd needs ": {"--clickhouse-url=clickhouse" + user + pretend(t, oldClickHouse) + "/db"},
 	} {
-		wantRefusal(t, want, flags...)
+		wantNoStart(t, want, flags...)
 	}
 }
 
@@ -103,8 +103,8 @@ func TestAWrongPasswordOrDatabaseStopsStartUp(t *testing.T) {
 			change(address)
 			return server{s.backend, address.String()}.flag()
 		}
-		wantRefusal(t, "uthentication failed", changed(func(u *url.URL) { u.User = url.UserPassword(u.User.Username(), wrongPassword) }))
-		wantRefusal(t, "does not exist", changed(func(u *url.URL) { u.Path = "/no_such_database" }))
+		wantNoStart(t, "uthentication failed", changed(func(u *url.URL) { u.User = url.UserPassword(u.User.Username(), wrongPassword) }))
+		wantNoStart(t, "does not exist", changed(func(u *url.URL) { u.Path = "/no_such_database" }))
 	})
 }
 
@@ -114,7 +114,7 @@ func TestAnotherProgramsPostgresTablesAreLeftAlone(t *testing.T) {
 		s := server{"postgres", databases.Postgres(t)}
 		_, err := databases.Connect(t, s.url).ExecContext(t.Context(), "CREATE TABLE "+table+" (theirs int)")
 		must(t, err)
-		wantRefusal(t, "another program's tables", s.flag())
+		wantNoStart(t, "another program's tables", s.flag())
 	}
 }
 

@@ -147,3 +147,12 @@ func TestScrubRewritesAServersTables(t *testing.T) {
 		fx.Equal(t, "traces that are left", len(d.list("/traces?q=kept")), 1)
 	})
 }
+
+// onEachBackend hands a test the flags of an empty store.
+func onEachBackend(t *testing.T, run func(t *testing.T, flags ...string)) {
+	onEachServer(t, func(t *testing.T, s server) { run(t, s.flag()) })
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		run(t)
+	})
+}

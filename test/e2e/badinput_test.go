@@ -8,8 +8,6 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
-	rpcstatus "google.golang.org/genproto/googleapis/rpc/status"
-	"google.golang.org/protobuf/proto"
 )
 
 // privateText stands for a payload, which no error and no log line may quote.
@@ -24,22 +22,6 @@ func startDiscreet(t *testing.T, flags ...string) *daemon {
 		}
 	})
 	return d
-}
-
-// wantRefusal reads an error in the API's shape or in OTLP's.
-func (a answer) wantRefusal(status int, parts ...string) answer {
-	a.t.Helper()
-	var decoded rpcstatus.Status
-	if a.want(status).header.Get("Content-Type") == protobufMedia {
-		must(a.t, proto.Unmarshal(a.body, &decoded))
-	} else {
-		decoded.Message, _ = a.json()["error"].(string)
-	}
-	if decoded.GetMessage() == "" || bytes.Contains(a.body, []byte(privateText)) {
-		a.t.Errorf("the error is empty, or quotes the payload: %.500s", a.body)
-	}
-	wantText(a.t, decoded.GetMessage(), parts...)
-	return a
 }
 
 func TestOneBadNativeSignalCostsNoOther(t *testing.T) {

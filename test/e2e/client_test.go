@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	rpcstatus "google.golang.org/genproto/googleapis/rpc/status"
+	"google.golang.org/protobuf/proto"
 )
 
 type object = map[string]any
@@ -130,4 +133,20 @@ func digest(key, id string) string {
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write([]byte(id))
 	return fmt.Sprintf("sha256:%x", mac.Sum(nil)[:12])
+}
+
+// wantRefusal reads an error in the API's shape or in OTLP's.
+func (a answer) wantRefusal(status int, parts ...string) answer {
+	a.t.Helper()
+	var decoded rpcstatus.Status
+	if a.want(status).header.Get("Content-Type") == protobufMedia {
+		must(a.t, proto.Unmarshal(a.body, &decoded))
+	} else {
+		decoded.Message, _ = a.json()["error"].(string)
+	}
+	if decoded.GetMessage() == "" || bytes.Contains(a.body, []byte(privateText)) {
+		a.t.Errorf("the error is empty, or quotes the payload: %.500s", a.body)
+	}
+	wantText(a.t, decoded.GetMessage(), parts...)
+	return a
 }

@@ -164,3 +164,19 @@ func writeFile(t *testing.T, dir, name, text string) string {
 	must(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
+
+// configFile writes a config file outside any daemon's folder.
+func configFile(t *testing.T, config object) string {
+	t.Helper()
+	return writeFile(t, t.TempDir(), "config.json", asJSONText(config))
+}
+
+// wantExit checks the status, and that each part was printed.
+func (o outcome) wantExit(t *testing.T, status int, parts ...string) outcome {
+	t.Helper()
+	if o.status != status {
+		t.Fatalf("exit status %d, want %d:\n%.500s%.2000s", o.status, status, o.stdout, o.stderr)
+	}
+	wantText(t, o.stdout+o.stderr, parts...)
+	return o
+}

@@ -29,20 +29,12 @@ func storeToCrash(t *testing.T) (dir string) {
 	d.restoreLines("default", lines...)
 	d.storePerson(crashTraces+1, "bob")
 	d.stop()
-	alterStore(t, d.dir, `CREATE TABLE ballast (b BLOB);
+	alterFile(t, d.dir, "mcpd.db", `CREATE TABLE ballast (b BLOB);
 		CREATE TRIGGER hang BEFORE DELETE ON traces WHEN old.trace_id = '`+traceID(300)+`' BEGIN
 			INSERT INTO ballast SELECT zeroblob(1 << 20) FROM traces LIMIT 40;
 			SELECT sum(a.id + b.id + c.id + d.id + e.id) FROM traces a, traces b, traces c, traces d, traces e;
 		END`)
 	return d.dir
-}
-
-func alterStore(t *testing.T, dir, statements string) {
-	t.Helper()
-	db := openDatabase(t, filepath.Join(dir, "mcpd.db"))
-	_, err := db.Exec(statements)
-	must(t, err)
-	must(t, db.Close())
 }
 
 func (d *daemon) killWhileItHangs() {
@@ -52,7 +44,7 @@ func (d *daemon) killWhileItHangs() {
 		return err == nil && info.Size() > 12<<20
 	})
 	d.kill()
-	alterStore(d.t, d.dir, "DROP TRIGGER hang; DROP TABLE ballast")
+	alterFile(d.t, d.dir, "mcpd.db", "DROP TRIGGER hang; DROP TABLE ballast")
 	wantSoundStore(d.t, d.dir)
 }
 

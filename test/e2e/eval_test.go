@@ -109,7 +109,7 @@ func TestCasesAreRedactedStoredWholeAndExported(t *testing.T) {
 	id := d.madeID("/datasets", object{"name": "cases"})
 	wantValues(t, d.call("POST", "/v1/api/datasets", object{"name": "cases"}).want(200).json(), object{"id": id})
 	items := "/datasets/" + id + "/items"
-	d.call("POST", "/v1/api"+items, "id,input\na,1\nb,2\na,3\n").wantFault(400, "row 4: it has the same id as row 2")
+	d.call("POST", "/v1/api"+items, "id,input\na,1\nb,2\na,3\n").wantRefusal(400, "row 4: it has the same id as row 2")
 	wantValues(t, d.get("/datasets/"+id), object{"item_count": 0})
 
 	d.made(items, "id,input,password\na/1,=1+1,hunter2\nb,\"{\"\"api_key\"\":\"\"hunter2\"\",\"\"n\"\":9007199254740993}\",\n")
@@ -143,6 +143,6 @@ func TestEvaluatingStoresOneScoreOfEachName(t *testing.T) {
 		wantValues(t, evaluate(object{"scorers": scorers("no_leaked_secret"), "filter": object{}, "limit": 3}), object{"traces": 3})
 		fx.Equal(t, "scores", len(objects(evaluate(object{"scorers": scorers("no_leaked_secret"), "filter": object{}})["scores"])), traces)
 		fx.Equal(t, "scores of the first", len(d.list("/scores?trace_id="+traceID(1))), 1)
-		d.call("POST", "/v1/api/evaluations", object{"scorers": scorers("no_error")}).wantFault(400, "either trace_ids or a filter")
+		d.call("POST", "/v1/api/evaluations", object{"scorers": scorers("no_error")}).wantRefusal(400, "either trace_ids or a filter")
 	})
 }

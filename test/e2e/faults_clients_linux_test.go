@@ -48,17 +48,23 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 	d, random := start(t), rand.New(rand.NewPCG(3, 3))
 	awaitRest := d.watchResources()
 	healthy, lost := &traffic{}, &traffic{project: "lost"}
-	healthy.store(d, 30)
+	for range sized(1, 70) {
+		healthy.store(d, 30)
+	}
 
 	var clients []handClient
-	for range sized(10, 250) {
+	for i := range sized(10, 250) {
 		_, body := lost.batch(1)
-		halfway := d.dialByHand().post("/v1/ingest", "application/json", len(body), "X-Mcpd-Project: lost").write(string(body[:random.IntN(len(body))]))
+		part := body // every other is a whole batch, and lacks only a byte that was announced
+		if i%2 == 0 {
+			part = body[:random.IntN(len(body))]
+		}
+		halfway := d.dialByHand().post("/v1/ingest", "application/json", len(body)+1, "X-Mcpd-Project: lost").write(string(part))
 		silent, inItsHead := d.dialByHand(), d.dialByHand().write("POST /v1/ingest HTTP/1.1\r\nHo")
 		notReading := d.dialByHand().write(fmt.Sprintf("GET /v1/api/traces/%s HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n", traceID(1)))
 		clients = append(clients, halfway, silent, inItsHead, notReading)
 	}
-	for range sized(2, 20) { // more than the store has connections
+	for range sized(2, 20) { // at full size more than the store has connections, each too long to be made whole first
 		clients = append(clients, d.dialByHand().write("GET /v1/api/export HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"))
 	}
 	stalled, stalledCalls := d.plainGRPC(), []grpc.ClientStream{}
@@ -71,7 +77,7 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 	}
 
 	healthy.store(d, 5)
-	healthy.wantNothingLost(d)
+	wantWhole(d.call("GET", "/v1/api/traces/"+traceID(healthy.count()), nil).want(200), healthy.count())
 	other := d.plainGRPC()
 	_, err := ptraceotlp.NewGRPCClient(other).Export(t.Context(), ptraceotlp.NewExportRequest())
 	must(t, err)
@@ -80,6 +86,15 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 	}
 
 	if silent := clients[1]; *long {
+		first, body := healthy.batch(1)
+		slow := d.dialByHand()
+		must(t, slow.conn.SetDeadline(time.Now().Add(time.Minute+patience)))
+		slow.post("/v1/ingest", "application/json", len(body)).write(string(body[:1]))
+		time.Sleep(35 * time.Second) // longer than a query may take, and within the minute for sending
+		slow.write(string(body[1:])).read().want(200)
+		healthy.acknowledge(first, 1)
+		clients = append(clients, slow)
+
 		must(t, silent.conn.SetDeadline(time.Now().Add(time.Minute+patience)))
 		silent.read().wantRefusal(408, "within a minute")
 	}
@@ -92,5 +107,6 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 	must(t, stalled.Close())
 	must(t, other.Close())
 	awaitRest()
+	healthy.wantNothingLost(d)
 	wantValues(t, d.get("/traces", lost.header()...), object{"items.#": 0})
 }

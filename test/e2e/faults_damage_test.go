@@ -32,9 +32,7 @@ func TestFaultAFileThatCannotBeOpenedIsNamedAndLeftAlone(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		path := writeFile(t, dir, "mcpd.db", string(file))
-		refused := run(t, dir, nil, "--listen=127.0.0.1:0", "--grpc-listen=off")
-		fx.Equal(t, "exit status", refused.status, 1)
-		wantText(t, refused.stderr, path, cause, "left as it is")
+		wantText(t, refusedStart(t, dir, nil), path, cause, "left as it is")
 		after, err := os.ReadFile(path)
 		if must(t, err); !bytes.Equal(after, file) {
 			t.Errorf("a file that %s was changed", cause)

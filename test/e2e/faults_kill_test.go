@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -14,21 +15,27 @@ func TestFaultKillsUnderLoadLoseNothingAcknowledged(t *testing.T) {
 	t.Parallel()
 	dir, random, kills := t.TempDir(), rand.New(rand.NewPCG(1, 1)), sized(5, 200)
 	var sent traffic
+	var served atomic.Int64
 	for range kills {
-		d, before := startIn(t, dir, nil), sent.count()
+		d, before, servedBefore := startIn(t, dir, nil), sent.count(), served.Load()
 		stop := repeat(slices.Repeat([]func() bool{func() bool {
 			_, err := sent.send(d, 4)
-			_, _ = d.try("GET", "/v1/api/traces/"+traceID(1), nil) // so that the audit log is being written too
+			if a, err := d.try("GET", "/v1/api/traces?previews=true&limit=1", nil); err == nil && a.status == 200 {
+				served.Add(1)
+			}
 			return err == nil
 		}}, 4)...)
-		eventually(t, "a batch is acknowledged", func() bool { return sent.count() > before })
+		eventually(t, "a batch is acknowledged, and a read served", func() bool { return sent.count() > before && served.Load() > servedBefore })
 		time.Sleep(time.Duration(random.Int64N(int64(sized(50, 300) * int(time.Millisecond)))))
 		d.kill()
 		stop()
 	}
 	d := startIn(t, dir, nil)
+	verdict := d.get("/audit/verify")
+	if rows, _ := verdict["rows"].(float64); verdict["intact"] != true || int64(rows) < served.Load() {
+		t.Errorf("%d reads were served, and the audit log is %v", served.Load(), verdict)
+	}
 	sent.wantNothingLost(d)
-	wantValues(t, d.get("/audit/verify"), object{"intact": true})
 	d.wantSoundFiles()
 	t.Logf("%d kills; all %d acknowledged spans are there", kills, sent.count()*spansPerTrace)
 }

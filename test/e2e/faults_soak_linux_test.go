@@ -10,7 +10,7 @@ import (
 
 func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	t.Parallel()
-	config := writeFile(t, t.TempDir(), "mcpd.json", `{"projects": {"expiring": {"retention_days": 0.0001}}}`)
+	config := writeFile(t, t.TempDir(), "mcpd.json", fmt.Sprintf(`{"projects": {"expiring": {"retention_days": %g}}}`, sized(0.00001, 0.0001)))
 	d := startErasing(t, t.TempDir(), "--config="+config, "--retention-interval=1s")
 	awaitRest := d.watchResources()
 	kept, expiring, erased := &traffic{}, &traffic{project: "expiring"}, &traffic{project: "erased"}
@@ -33,7 +33,7 @@ func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 		every(100*time.Millisecond, func() bool { return kept.store(d, 4) }),
 		every(100*time.Millisecond, func() bool { return expiring.store(d, 2) }),
 		every(200*time.Millisecond, func() bool {
-			return erased.store(d, 2) && succeeds("DELETE", fmt.Sprint("/subjects/user-", rand.IntN(50)), erased.header()...)
+			return erased.store(d, 2) && succeeds("DELETE", fmt.Sprint("/subjects/user-", erased.count()%50), erased.header()...)
 		}),
 		every(200*time.Millisecond, func() bool {
 			trace := 1 + rand.IntN(kept.count())
@@ -58,6 +58,8 @@ func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	if *long && (memory[3] > 1.15*memory[1] || goroutines[3] > goroutines[1]+5) {
 		t.Error("memory or goroutines grew")
 	}
+	wantValues(t, d.get("/traces?trace_id="+traceID(erased.count()), erased.header()...), object{"items.#": 0})
+	eventually(t, "the sweeps have removed all that expires", func() bool { return len(d.list("/traces", expiring.header()...)) == 0 })
 	awaitRest()
 	d.wantPeakUnder(300)
 	kept.wantNothingLost(d)

@@ -90,3 +90,12 @@ func cells(t *testing.T, db *sql.DB, query string) (all [][]byte) {
 	must(t, rows.Err())
 	return all
 }
+
+// alterFile runs SQL on one of the SQLite files in a daemon's folder.
+func alterFile(t *testing.T, dir, name, statements string) {
+	t.Helper()
+	db := openDatabase(t, filepath.Join(dir, name))
+	_, err := db.Exec(statements)
+	must(t, err)
+	must(t, db.Close())
+}

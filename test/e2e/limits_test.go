@@ -113,3 +113,19 @@ func TestAFullByteBudgetSaysToReturnAndThenRecovers(t *testing.T) {
 	must(t, err)
 	wantValues(t, d.get("/traces"), object{"items.#": 3})
 }
+
+func TestAKeyCannotTakeTheRoomOfAProjectThatItDoesNotReach(t *testing.T) {
+	t.Parallel()
+	const size = 64 << 10
+	config := object{"projects": object{"acme": object{"ingest_keys": []string{"acme-key"}}, "beta": object{"ingest_keys": []string{"beta-key"}}}}
+	d := start(t, fmt.Sprint("--max-body=", size), "--config", configFile(t, config))
+	for trace := range 2 {
+		d.dialByHand().post("/v1/ingest", "application/json", size, "X-Mcpd-Key: acme-key", "X-Mcpd-Project: beta").write(paddedBatch(trace+1, size-1))
+	}
+	d.awaitBytesInFlight(2 * (size - 1))
+
+	d.call("POST", "/v1/ingest", paddedBatch(3, 1000), keyHeader("beta-key")...).want(200)
+	for _, named := range []string{"acme", "a new name"} {
+		d.call("POST", "/v1/ingest", paddedBatch(4, 1000), "X-Mcpd-Key", "acme-key", "X-Mcpd-Project", named).wantRefusal(503, "this project's")
+	}
+}

@@ -23,7 +23,7 @@ func startWithMaker(t *testing.T) *daemon {
 		acme := valueAt(config, "projects.acme").(object)
 		acme[list] = append(acme[list].([]object), object{"name": "acme maker", "key": makerKey})
 	}
-	d := start(t, "--config", accessConfigFile(t, config))
+	d := start(t, "--config", configFile(t, config))
 	d.storeSample("acme", 1)
 	for n := range 3 {
 		d.made("/traces/"+traceID(1)+"/aspect-notes", note(n+1, "goal", "Track a parcel"), keyHeader(makerKey)...)
@@ -135,11 +135,11 @@ func TestLookingIntoPayloadsTakesTheReadScopeWhereTheyAre(t *testing.T) {
 	d := startWithMaker(t)
 	d.storeSample("beta", 2)
 	searching := object{"name": "m", "metric": "trace_count", "threshold": 1, "filter": object{"q": "refund"}}
-	d.call("POST", "/v1/api/monitors", searching, tenantHeader("acme", "write")...).wantFault(403, refusalOfScope("read"))
+	d.call("POST", "/v1/api/monitors", searching, tenantHeader("acme", "write")...).wantRefusal(403, refusalOfScope("read"))
 	d.made("/monitors", searching, keyHeader(makerKey)...)
 
 	capture := "/v1/api/datasets/" + d.madeID("/datasets", object{"name": "cases"}, keyHeader(makerKey)...) + "/capture"
-	d.call("POST", capture, object{"trace_id": traceID(2), "project": "beta"}, keyHeader(makerKey)...).wantFault(403, refusalOfProject("beta"))
+	d.call("POST", capture, object{"trace_id": traceID(2), "project": "beta"}, keyHeader(makerKey)...).wantRefusal(403, refusalOfProject("beta"))
 	d.call("POST", capture, object{"trace_id": traceID(2)}, keyHeader(makerKey)...).want(404)
 	d.call("POST", "/v1/api/datasets", object{"name": "cases", "project": "beta"}, keyHeader(makerKey)...).want(403)
 }

@@ -45,7 +45,7 @@ func (h *hook) heard() []string {
 func TestTwoReplicasAndARestartMakeOneNoticeEachWay(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, flags ...string) {
 		h, dir := startHook(t), t.TempDir()
-		config := accessConfigFile(t, object{"monitors": []object{{"name": "failing", "metric": "error_rate", "window": "1h", "threshold": 0.4, "webhook_url": h.url}}})
+		config := configFile(t, object{"monitors": []object{{"name": "failing", "metric": "error_rate", "window": "1h", "threshold": 0.4, "webhook_url": h.url}}})
 		flags = append(flags, "--config", config, "--check-interval=250ms")
 		d := startIn(t, dir, nil, flags...)
 		if len(flags) > 3 { // a SQLite file has one daemon
@@ -66,7 +66,7 @@ func TestTwoReplicasAndARestartMakeOneNoticeEachWay(t *testing.T) {
 		fx.Equal(t, "the history", columnOf(history, "state"), []string{"firing", "recovered"})
 		fx.Equal(t, "what was heard", h.heard(), columnOf(history, "notice_id"))
 		fx.Equal(t, "the URL is shown", strings.Contains(asJSONText(d.get(monitor))+d.log(), "private-path"), false)
-		d.call("DELETE", "/v1/api"+monitor, nil).wantFault(409, "config file")
+		d.call("DELETE", "/v1/api"+monitor, nil).wantRefusal(409, "config file")
 	})
 }
 
@@ -87,7 +87,7 @@ func TestAReloadChangesAMonitorAndKeepsItsHistory(t *testing.T) {
 func TestAWebhookOfTheAPINeedsTheOperatorsLeaveForLoopback(t *testing.T) {
 	t.Parallel()
 	monitor := object{"name": "quiet", "metric": "trace_count", "condition": "below", "threshold": 1, "webhook_url": startHook(t).url}
-	start(t).call("POST", "/v1/api/monitors", monitor).wantFault(400, "--webhook-allow-cidr")
+	start(t).call("POST", "/v1/api/monitors", monitor).wantRefusal(400, "--webhook-allow-cidr")
 
 	d := start(t, "--webhook-allow-cidr=127.0.0.1/32", "--check-interval=50ms")
 	history := "/monitors/" + d.madeID("/monitors", monitor) + "/history"
@@ -105,7 +105,7 @@ func TestBadSettingsOfScoringAndAlertsNameTheirFault(t *testing.T) {
 		"monitors[1]: an earlier one":               {"monitors": []object{cost, cost}},
 		`objectives[0]: unknown field "days"`:       {"objectives": []object{{"name": "up", "target": 0.9, "days": 7}}},
 	} {
-		run(t, t.TempDir(), nil, "config", "--config", accessConfigFile(t, config)).wantExit(t, 1, want)
+		run(t, t.TempDir(), nil, "config", "--config", configFile(t, config)).wantExit(t, 1, want)
 	}
 	run(t, t.TempDir(), nil, "config", "--judge-url=https://models.test/v1", "--judge-model=m").wantExit(t, 0, "calls out to  models.test (judge)")
 }

@@ -3,18 +3,8 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"testing"
 	"time"
 )
-
-// onEachBackend hands a test the flags of an empty store.
-func onEachBackend(t *testing.T, run func(t *testing.T, flags ...string)) {
-	onEachServer(t, func(t *testing.T, s server) { run(t, s.flag()) })
-	t.Run("sqlite", func(t *testing.T) {
-		t.Parallel()
-		run(t)
-	})
-}
 
 // made posts to a route under /v1/api that must create something.
 func (d *daemon) made(path string, body any, headers ...string) object {
@@ -43,9 +33,4 @@ func scorers(names ...string) (chosen []object) {
 		chosen = append(chosen, object{"name": name})
 	}
 	return chosen
-}
-
-func (a answer) wantFault(status int, part string) {
-	a.t.Helper()
-	wantText(a.t, fmt.Sprint(a.want(status).json()["error"]), part)
 }

@@ -122,7 +122,7 @@ func TestWithNoModelConfiguredTheDaemonOpensNoConnection(t *testing.T) {
 	monitor := object{"name": "traffic", "metric": "trace_count", "threshold": 1}
 	id := d.madeID("/monitors", monitor)
 	plantCases(d)
-	d.call("POST", "/v1/api/evaluations", object{"scorers": []object{{"name": "judge", "rubric": "relevance"}}, "filter": object{}}).wantFault(400, "--judge-url")
+	d.call("POST", "/v1/api/evaluations", object{"scorers": []object{{"name": "judge", "rubric": "relevance"}}, "filter": object{}}).wantRefusal(400, "--judge-url")
 	d.call("POST", "/v1/api/evaluations", object{"scorers": []object{{"name": "json_schema", "schema": object{"$ref": trap.URL}}}, "filter": object{}}).want(400)
 	eventually(t, "every job has run", func() bool {
 		fx.Equal(t, "connections", d.dialled(), nil)

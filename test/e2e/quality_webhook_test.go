@@ -40,7 +40,7 @@ func TestAWebhookIsStoredUnderTheRedactionKeyAndOutlastsItsRotation(t *testing.T
 	d = startWith("--redact-key=unrelated")
 	wantText(t, d.log(), "webhooks are encrypted under a redaction key")
 	wantValues(t, d.get("/monitors/"+id), object{"webhook_host": strings.Split(h.url, "/")[2]})
-	d.call("PUT", route, below(1, object{"webhook_secret": "another"})).wantFault(409, "send webhook_url again")
+	d.call("PUT", route, below(1, object{"webhook_secret": "another"})).wantRefusal(409, "send webhook_url again")
 	d.call("PUT", route, below(0, object{"webhook_url": h.url})).want(200)
 	eventually(t, "the recovery is heard", func() bool { return len(h.heard()) == 2 })
 }

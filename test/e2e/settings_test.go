@@ -31,10 +31,7 @@ func wantOnlyFiles(t *testing.T, dir string, names ...string) {
 // configuredAs is what `mcpd config` prints, with single spaces between its columns.
 func configuredAs(t *testing.T, dir string, env []string, flags ...string) string {
 	t.Helper()
-	ended := run(t, dir, env, append([]string{"config"}, flags...)...)
-	if ended.status != 0 {
-		t.Fatalf("status %d: %s", ended.status, ended.stderr)
-	}
+	ended := run(t, dir, env, append([]string{"config"}, flags...)...).wantExit(t, 0)
 	return regexp.MustCompile(` +`).ReplaceAllString(ended.stdout, " ")
 }
 

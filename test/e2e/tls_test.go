@@ -100,7 +100,7 @@ func TestCertificatesAreReloaded(t *testing.T) {
 	t.Parallel()
 	old, fresh := newSelfSigned(t), newSelfSigned(t)
 	certificate, key := old.files(t)
-	config := accessConfigFile(t, object{"tls_cert": certificate, "tls_key": key})
+	config := configFile(t, object{"tls_cert": certificate, "tls_key": key})
 	d := start(t, "--config", config)
 	connected := d.sampleExports(credentials.NewTLS(old.trusted()))["/spans"]
 	must(t, connected())
@@ -130,7 +130,7 @@ func TestBadTLSSettingsAreNamedAndShowNoKey(t *testing.T) {
 		"swapped":               {key, certificate},
 		"the key for its path":  {certificate, own.key},
 	} {
-		got := run(t, t.TempDir(), nil, "config", "--config", accessConfigFile(t, object{"tls_cert": pair[0], "tls_key": pair[1]}))
+		got := run(t, t.TempDir(), nil, "config", "--config", configFile(t, object{"tls_cert": pair[0], "tls_key": pair[1]}))
 		if shown := strings.Contains(got.stderr, strings.Split(own.key, "\n")[1]); got.status == 0 || !strings.Contains(got.stderr, "--tls-") || shown {
 			t.Errorf("%s: status %d, shows the private key: %v, %.80q", name, got.status, shown, got.stderr)
 		}

@@ -20,16 +20,6 @@ func (d *daemon) client(name string, args ...string) outcome {
 	return run(d.t, d.t.TempDir(), nil, append([]string{name, "--endpoint", d.url}, args...)...)
 }
 
-// wantExit checks the status, and that each part was printed.
-func (o outcome) wantExit(t *testing.T, status int, parts ...string) outcome {
-	t.Helper()
-	if o.status != status {
-		t.Fatalf("exit status %d, want %d:\n%.500s%.2000s", o.status, status, o.stdout, o.stderr)
-	}
-	wantText(t, o.stdout+o.stderr, parts...)
-	return o
-}
-
 // exportedFile returns the path of a new export.
 func (d *daemon) exportedFile(name string, flags ...string) string {
 	d.t.Helper()
