@@ -15,6 +15,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mcpd/mcpd/adapters/netguard"
+	"github.com/mcpd/mcpd/adapters/retryafter"
 	"github.com/mcpd/mcpd/adapters/secrets"
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -51,7 +53,7 @@ func (r *refusal) Error() string {
 }
 
 // A redirect is not followed, since the key would go with it.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var httpClient = netguard.Client(http.DefaultTransport)
 
 // send returns the body of a successful answer, for the caller to close. path is already percent-encoded.
 func (c *client) send(ctx context.Context, method, path string, query url.Values, header http.Header, body io.Reader) (io.ReadCloser, error) {
@@ -102,7 +104,8 @@ func readRefusal(response *http.Response) *refusal {
 	} else {
 		_ = json.Unmarshal(body, &failure) // a proxy's page keeps the status text
 	}
-	return &refusal{status: response.StatusCode, message: failure.Error, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	wait, _ := retryafter.Of(response.Header)
+	return &refusal{status: response.StatusCode, message: failure.Error, retryAfter: wait}
 }
 
 // in returns the client of another project.

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mcpd/mcpd/adapters/payload"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/trace"
 )
@@ -96,7 +97,7 @@ func encodeOutlines(spans []*signal.Span) string {
 func (p *piece) decodeOutlines() error {
 	var outlines []outline
 	if json.Unmarshal([]byte(p.outlines), &outlines) != nil || len(outlines) == 0 {
-		return errors.New("a stored span is damaged")
+		return fault.Damaged(errors.New("a stored span cannot be read"))
 	}
 	for _, o := range outlines {
 		span := &signal.Span{

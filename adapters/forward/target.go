@@ -9,11 +9,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/mcpd/mcpd/adapters/netguard"
+	"github.com/mcpd/mcpd/adapters/retryafter"
 )
 
 const (
@@ -28,11 +31,6 @@ type target struct {
 	client *http.Client
 }
 
-var (
-	headerName  = regexp.MustCompile("^[-0-9A-Za-z!#$%&'*+.^_`|~]+$")
-	headerValue = regexp.MustCompile(`^[^\x00-\x08\x0a-\x1f\x7f]*$`)
-)
-
 func newTarget(address string, given http.Header, transport http.RoundTripper) (*target, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
@@ -43,11 +41,11 @@ func newTarget(address string, given http.Header, transport http.RoundTripper) (
 
 	header := http.Header{}
 	for name, values := range given {
-		if !headerName.MatchString(name) {
+		if !httpguts.ValidHeaderFieldName(name) {
 			return nil, errors.New("a forwarding header's name may hold only letters, digits and marks such as '-'")
 		}
 		for _, text := range values {
-			if !headerValue.MatchString(text) {
+			if !httpguts.ValidHeaderFieldValue(text) {
 				return nil, errors.New("the forwarding header " + name + " has a line break or another control character in its value")
 			}
 			header.Add(name, text)
@@ -59,8 +57,7 @@ func newTarget(address string, given http.Header, transport http.RoundTripper) (
 		header.Set("User-Agent", "mcpd")
 	}
 	// A redirect would take prompts, and perhaps keys, where the operator did not send them.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &target{base, header, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+	return &target{base, header, netguard.Client(transport)}, nil
 }
 
 // answer is what the target said to a request.
@@ -91,22 +88,12 @@ func (t *target) post(ctx context.Context, service service, body []byte) (answer
 	}
 	defer response.Body.Close()
 	content, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)) // the status stands, whatever becomes of the body
-	a := answer{status: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	wait, _ := retryafter.Of(response.Header)
+	a := answer{status: response.StatusCode, retryAfter: min(wait, retryWindow)} // a longer wait would serve nothing
 	if a.isSuccess() {
 		a.rejected = int(max(0, service.rejected(content, strings.Contains(response.Header.Get("Content-Type"), "json"))))
 	}
 	return a, nil
-}
-
-// retryAfter reads seconds or a date. Waiting beyond the retry window would serve nothing.
-func retryAfter(text string) time.Duration {
-	if seconds, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return time.Duration(min(seconds, uint64(retryWindow/time.Second))) * time.Second
-	}
-	if date, err := http.ParseTime(text); err == nil {
-		return min(max(0, time.Until(date)), retryWindow)
-	}
-	return 0
 }
 
 // describe passes on only the kinds of error that cannot quote the URL or the target's answer.

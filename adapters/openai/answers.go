@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"strconv"
 	"time"
 
+	"github.com/mcpd/mcpd/adapters/retryafter"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -39,8 +39,8 @@ func (m *Model) refusal(response *http.Response, body []byte) error {
 	case code == "insufficient_quota", status == http.StatusUnauthorized: // only the operator can mend these
 		return away
 	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31)
-		return &retryable{error: away, after: time.Duration(seconds) * time.Second, named: err == nil}
+		after, named := retryafter.Of(response.Header)
+		return &retryable{error: away, after: after, named: named}
 	}
 	return errors.New(text)
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/mcpd/mcpd/domain/document"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -87,7 +88,7 @@ func (s Of[T]) List(ctx context.Context, project tenancy.Project, q document.Que
 	page := filter.Page[T]{Items: make([]T, len(found.Items)), Next: found.Next}
 	for i, d := range found.Items {
 		if json.Unmarshal(d.Body, &page.Items[i]) != nil { // its error could quote a payload
-			return filter.Page[T]{}, fmt.Errorf("a stored %s is damaged", d.Kind)
+			return filter.Page[T]{}, fault.Damaged(fmt.Errorf("a stored %s cannot be read", d.Kind))
 		}
 	}
 	return page, nil

@@ -36,7 +36,7 @@ func NewMeter(version, backend string, bytesInFlight func() int64) *Meter {
 		Name: "mcpd_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": version, "backend": backend},
 	}).Set(1)
 	add.NewGaugeFunc(prometheus.GaugeOpts{
-		Name: "mcpd_body_bytes_in_flight", Help: "Bytes of request bodies being worked on; the limit is twice --max-body.",
+		Name: "mcpd_body_bytes_in_flight", Help: "Bytes of request bodies being worked on; the limit is three times --max-body, and twice for one project.",
 	}, func() float64 { return float64(bytesInFlight()) })
 
 	m := &Meter{

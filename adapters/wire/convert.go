@@ -40,12 +40,7 @@ func list[T any](items []T) []T { return append([]T{}, items...) }
 
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func dollars(cost *signal.Money) *float64 {
-	if cost == nil {
-		return nil
-	}
-	return new(cost.USD())
-}
+func dollars(cost *signal.Money) *float64 { return unlessNil(cost, signal.Money.USD) }
 
 func status(failed bool) string {
 	if failed {
@@ -78,4 +73,11 @@ func fromUsage(u signal.Usage) Usage {
 
 func fromTotals(t trace.Totals) Totals {
 	return Totals{ModelCalls: t.ModelCalls, ToolCalls: t.ToolCalls, UnpricedCalls: t.UnpricedCalls, Usage: fromUsage(t.Usage), CostUSD: dollars(t.KnownCost())}
+}
+
+func unlessNil[T, W any](thing *T, convert func(T) W) *W {
+	if thing == nil {
+		return nil
+	}
+	return new(convert(*thing))
 }

@@ -1,12 +1,15 @@
 package wire
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
 )
 
@@ -29,6 +32,29 @@ func newFields(v value.Value, name string, problem *string) *fields {
 		f.complain("%s must be an object", strings.TrimSuffix(f.prefix, "."))
 	}
 	return f
+}
+
+// readObject reads a request that is one object, all of whose members must be asked for.
+func readObject[T any](body value.Value, read func(*fields) T) (thing T, _ error) {
+	members, ok := body.(value.Object)
+	if !ok {
+		return thing, fault.New(fault.Invalid, "it must be one JSON object")
+	}
+	if err := readMembers(members, func(f *fields) { thing = read(f) }); err != nil {
+		return *new(T), err
+	}
+	return thing, nil
+}
+
+// readMembers refuses any that read does not ask for.
+func readMembers(members value.Object, read func(*fields)) error {
+	var problem string
+	f := newFields(members, "", &problem)
+	read(f)
+	if f.done(); problem != "" {
+		return fault.New(fault.Invalid, "%s", problem)
+	}
+	return nil
 }
 
 func (f *fields) complain(format string, args ...any) {
@@ -131,6 +157,73 @@ func (f *fields) time(key string) time.Time {
 		f.mustBe(key, "an RFC 3339 time with its zone, such as 2026-01-31T09:30:00Z")
 	}
 	return t.UTC()
+}
+
+func (f *fields) needs(keys ...string) {
+	for _, key := range keys {
+		if v := f.any(key); v == nil || v == value.String("") {
+			f.complain("%s%s is required", f.prefix, key)
+		}
+	}
+}
+
+// finite is number for a field in which NaN and the infinities mean nothing.
+func (f *fields) finite(key string) *float64 {
+	n := f.number(key)
+	if n == nil && f.any(key) != nil {
+		f.mustBe(key, "a finite number")
+	}
+	return n
+}
+
+func (f *fields) finiteOr(key string, otherwise float64) float64 {
+	return *cmp.Or(f.finite(key), &otherwise)
+}
+
+func (f *fields) raw(key string) json.RawMessage {
+	if v := f.any(key); v != nil {
+		return FromValue(v)
+	}
+	return nil
+}
+
+func (f *fields) hexID(text string, canonical func(string) (string, error)) string {
+	id, err := canonical(text)
+	if err != nil {
+		f.complain("%s%v", f.prefix, err)
+	}
+	return id
+}
+
+// each reads a list of objects.
+func each[T any](f *fields, key string, read func(*fields) T) (things []T) {
+	for i, item := range f.array(key) {
+		inner := newFields(item, fmt.Sprintf("%s%s[%d]", f.prefix, key, i), f.problem)
+		things = append(things, read(inner))
+		inner.done()
+	}
+	return things
+}
+
+func (f *fields) wholeWithin(key string, least, most, usual int64) int64 {
+	v := f.any(key)
+	if v == nil {
+		return usual
+	}
+	n, ok := value.AsInt(v)
+	if !ok || n < least || n > most {
+		f.mustBe(key, fmt.Sprintf("a whole number from %d to %d", least, most))
+	}
+	return n
+}
+
+func (f *fields) truth(key string, usual bool) bool {
+	v := f.any(key)
+	given, ok := v.(value.Bool)
+	if !ok && v != nil {
+		f.mustBe(key, "true or false")
+	}
+	return bool(given) || !ok && usual
 }
 
 func shortQuote(name string) string {

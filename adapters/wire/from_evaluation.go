@@ -45,13 +45,6 @@ func FromResult(r experiment.Result) ExperimentResult {
 	}
 }
 
-func unlessNil[T, W any](thing *T, convert func(T) W) *W {
-	if thing == nil {
-		return nil
-	}
-	return new(convert(*thing))
-}
-
 func fromDifference(d experiment.Difference) Difference {
 	return Difference{
 		Name: d.Name, Pairs: d.Pairs, Baseline: d.Baseline, Candidate: d.Candidate, Difference: d.Mean, CiLow: d.Low, CiHigh: d.High,

@@ -8,54 +8,11 @@ import (
 
 	"github.com/mcpd/mcpd/domain/dataset"
 	"github.com/mcpd/mcpd/domain/experiment"
-	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/scoring"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
 )
-
-// readObject reads a request that is one object, all of whose members must be asked for.
-func readObject[T any](body value.Value, read func(*fields) T) (none T, _ error) {
-	if _, ok := body.(value.Object); !ok {
-		return none, fault.New(fault.Invalid, "it must be one JSON object")
-	}
-	var problem string
-	f := newFields(body, "", &problem)
-	thing := read(f)
-	if f.done(); problem != "" {
-		return none, fault.New(fault.Invalid, "%s", problem)
-	}
-	return thing, nil
-}
-
-func (f *fields) needs(keys ...string) {
-	for _, key := range keys {
-		if v := f.any(key); v == nil || v == value.String("") {
-			f.complain("%s%s is required", f.prefix, key)
-		}
-	}
-}
-
-// finite is number for a field in which NaN and the infinities mean nothing.
-func (f *fields) finite(key string) *float64 {
-	n := f.number(key)
-	if n == nil && f.any(key) != nil {
-		f.mustBe(key, "a finite number")
-	}
-	return n
-}
-
-func (f *fields) finiteOr(key string, otherwise float64) float64 {
-	return *cmp.Or(f.finite(key), &otherwise)
-}
-
-func (f *fields) raw(key string) json.RawMessage {
-	if v := f.any(key); v != nil {
-		return FromValue(v)
-	}
-	return nil
-}
 
 func (f *fields) scorers() scoring.Choices {
 	return Each(f.array("scorers"), func(choice value.Value) json.RawMessage {
@@ -64,24 +21,6 @@ func (f *fields) scorers() scoring.Choices {
 		}
 		return FromValue(choice)
 	})
-}
-
-func (f *fields) hexID(text string, canonical func(string) (string, error)) string {
-	id, err := canonical(text)
-	if err != nil {
-		f.complain("%s%v", f.prefix, err)
-	}
-	return id
-}
-
-// each reads a list of objects.
-func each[T any](f *fields, key string, read func(*fields) T) (things []T) {
-	for i, item := range f.array(key) {
-		inner := newFields(item, fmt.Sprintf("%s%s[%d]", f.prefix, key, i), f.problem)
-		things = append(things, read(inner))
-		inner.done()
-	}
-	return things
 }
 
 // Named is a request that may name its project.

@@ -11,40 +11,13 @@ import (
 	"github.com/mcpd/mcpd/domain/workflow"
 )
 
-// readRunBody gives read the members of a body, and refuses any that it does not ask for.
+// readRunBody is readMembers for a body that may be left out.
 func readRunBody(document value.Value, read func(*fields)) error {
-	if _, ok := document.(value.Object); !ok && document != (value.Null{}) {
+	members, ok := document.(value.Object)
+	if !ok && document != (value.Null{}) {
 		return fault.New(fault.Invalid, "the body must be a JSON object")
 	}
-	members, _ := document.(value.Object)
-	var problem string
-	f := newFields(members, "", &problem)
-	read(f)
-	if f.done(); problem != "" {
-		return fault.New(fault.Invalid, "%s", problem)
-	}
-	return nil
-}
-
-func (f *fields) wholeWithin(key string, least, most, usual int64) int64 {
-	v := f.any(key)
-	if v == nil {
-		return usual
-	}
-	n, ok := value.AsInt(v)
-	if !ok || n < least || n > most {
-		f.mustBe(key, fmt.Sprintf("a whole number from %d to %d", least, most))
-	}
-	return n
-}
-
-func (f *fields) truth(key string, usual bool) bool {
-	v := f.any(key)
-	given, ok := v.(value.Bool)
-	if !ok && v != nil {
-		f.mustBe(key, "true or false")
-	}
-	return bool(given) || !ok && usual
+	return readMembers(members, read)
 }
 
 // ReadRunRequest reads a RunRequest.

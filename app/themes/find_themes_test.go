@@ -82,7 +82,7 @@ func TestALargeGroupingHoldsUpNeitherASmallOneNorOneThatIsKept(t *testing.T) {
 		fx.Write(t, store, fx.Project(name), notes...)
 	}
 	reader := stallingReader{store, fx.Project("large"), make(chan struct{})}
-	uc := FindThemes{Records: reader, Traces: store, Counter: store, Identities: shelf.Of[theme.Identity]{Store: store}, Now: func() time.Time { return fx.At(time.Minute) }}
+	uc := FindThemes{Records: reader, Traces: store, Counter: store, Identities: shelf.Of[theme.Identity]{Store: store}, Now: func() time.Time { return fx.Received }}
 	want := func(name string) {
 		g, err := uc.Run(t.Context(), fx.Project(name), "goal")
 		fx.NoError(t, err)
