@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,14 +22,15 @@ func (s *session) tracesWithWord() string {
 // scope is the project that a query reads, and how to reach its rows.
 type scope struct {
 	project   string
-	fromIndex bool // another index narrows far more than those that begin with the project
+	fromIndex bool     // another index narrows far more than those that begin with the project
+	probed    []string // words that are looked for trace by trace, since gathering their hits would cost more
 }
 
-func (s *session) scopeOf(project string, text *search.Query) (sc scope, err error) {
-	if sc.project = project; text != nil {
-		sc.fromIndex, err = s.planSearch(s, text.Words())
+func (s *session) scopeOf(project string, text *search.Query) (scope, error) {
+	if text == nil {
+		return scope{project: project}, nil
 	}
-	return sc, err
+	return s.planSearch(s, project, text.Words())
 }
 
 func (sc scope) restrict(q selection, alias string) {
@@ -39,11 +41,12 @@ func (sc scope) restrict(q selection, alias string) {
 }
 
 // whereWords adds a condition for each word of a search, which is the value of all its parameters.
-func (s *session) whereWords(q selection, text *search.Query, condition string) {
+func (s *session) whereWords(q selection, text *search.Query, conditionFor func(word string) string) {
 	if len(text.Words()) == 0 {
 		q.where("FALSE")
 	}
 	for _, word := range text.Words() {
+		condition := conditionFor(word)
 		q.where(condition, slices.Repeat([]any{s.term(word)}, strings.Count(condition, "?"))...)
 	}
 }
@@ -68,7 +71,7 @@ func (s *session) whereTraces(q selection, t string, sc scope, f filter.Traces) 
 		q.where(t + ".priced_spans > 0")
 	}
 	whereMeasures(q, t, f)
-	s.whereWholeTrace(q, t, f)
+	s.whereWholeTrace(q, t, sc, f)
 }
 
 // whereMeasures adds the conditions on columns that traces and spans both have.
@@ -81,7 +84,7 @@ func whereMeasures(q selection, alias string, f filter.Traces) {
 }
 
 // whereWholeTrace adds the conditions that are on the trace even when spans are listed.
-func (s *session) whereWholeTrace(q selection, t string, f filter.Traces) {
+func (s *session) whereWholeTrace(q selection, t string, sc scope, f filter.Traces) {
 	q.whereIs(t+".trace_id", f.TraceID)
 	if f.Tool != "" {
 		q.where("EXISTS (SELECT 1 FROM spans called WHERE called.trace = "+t+".id AND called.type = 'tool_call' AND called.tool = ?)", f.Tool)
@@ -97,6 +100,11 @@ func (s *session) whereWholeTrace(q selection, t string, f filter.Traces) {
 		q.Where("EXISTS (?)", scores.SelectQuery)
 	}
 	if f.Text != nil {
-		s.whereWords(q, f.Text, t+".id IN ("+s.tracesWithWord()+")")
+		s.whereWords(q, f.Text, func(word string) string {
+			if slices.Contains(sc.probed, word) {
+				return fmt.Sprintf(probeForWord, t)
+			}
+			return t + ".id IN (" + s.tracesWithWord() + ")"
+		})
 	}
 }

@@ -35,8 +35,8 @@ type engine interface {
 	statement(s *session, query string) (statement, error)
 	// readOptions make a transaction read one snapshot.
 	readOptions() *sql.TxOptions
-	// planSearch readies a session for a search, and reports whether the hits of a word should lead its queries.
-	planSearch(s *session, words []string) (fromIndex bool, _ error)
+	// planSearch readies a session for a search.
+	planSearch(s *session, project string, words []string) (scope, error)
 	// lockProject keeps other daemons from removing from a project until the transaction ends or, if alone, from writing to it too.
 	lockProject(s *session, project string, alone bool) error
 	rowWriter(s *session) rowWriter

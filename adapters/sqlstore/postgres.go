@@ -81,9 +81,9 @@ func (postgres) readOptions() *sql.TxOptions {
 }
 
 // planSearch rules out reading the table of words, which looks small to the planner since its vectors are stored apart.
-func (postgres) planSearch(s *session, _ []string) (bool, error) {
+func (postgres) planSearch(s *session, project string, _ []string) (scope, error) {
 	_, err := s.exec("SET LOCAL enable_seqscan = off")
-	return false, err
+	return scope{project: project}, err
 }
 
 func (postgres) lockProject(s *session, project string, alone bool) error {

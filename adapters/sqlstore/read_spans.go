@@ -71,6 +71,6 @@ func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 	q.whereIs("s.model", f.Model)
 	q.whereIs("CASE WHEN s.demoted THEN 'generic' ELSE s.type END", string(f.Type))
 	whereMeasures(q, "s", f.Traces)
-	s.whereWholeTrace(q, "t", f.Traces)
+	s.whereWholeTrace(q, "t", sc, f.Traces)
 	return q
 }

@@ -35,20 +35,6 @@ func (sqliteFile) statement(s *session, query string) (statement, error) {
 
 func (sqliteFile) readOptions() *sql.TxOptions { return nil }
 
-// planSearch lets a rare word's hits lead. Otherwise a query walks the list in order and
-// stops when it has a page. SQLite cannot tell which is better.
-func (sqliteFile) planSearch(s *session, words []string) (bool, error) {
-	const rare = 2000
-	for _, word := range words {
-		hits, err := first[single[int]](s, `SELECT count(*) FROM (
-			SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, s.term(word), rare)
-		if err != nil || hits.value < rare {
-			return true, err
-		}
-	}
-	return false, nil
-}
-
 // lockProject has nothing to do: a write transaction holds the whole file.
 func (sqliteFile) lockProject(*session, string, bool) error { return nil }
 

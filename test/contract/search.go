@@ -63,6 +63,20 @@ var searchCases = cases{
 		}
 	},
 
+	"a rare word and a very common one must both be in a trace, in any of its pieces or logs": func(t *testing.T, c client) {
+		var crowd []signal.Signal
+		for n := 10; n < 700; n++ {
+			crowd = append(crowd, fx.Span(n, n, fx.Saying("common")))
+		}
+		c.write(t, crowd...)
+		c.write(t, fx.Span(1, 1, fx.Saying("rare common")), fx.Span(2, 2, fx.Saying("rare")), fx.Span(3, 3, fx.Saying("rare")), fx.Span(4, 4, fx.Saying("rare")))
+		c.write(t, fx.Span(2, 5, fx.Saying("common")), fx.Log("a", 3, 0, 0, "common"))
+		both := filter.Traces{Text: fx.Query("common rare")}
+		fx.Equal(t, "traces", c.newest(t, both), []int{3, 2, 1})
+		fx.Equal(t, "charted traces", c.charted(t, both), 3)
+		c.expectFound(t, "common absent", nil, nil)
+	},
+
 	"names, inputs, outputs and errors are searched": func(t *testing.T, c client) {
 		c.write(t, fx.Span(1, 1, fx.Named("lookup"), fx.Input(fx.JSON(`{"city":["Lima",4711]}`)), fx.Output(fx.Said("assistant", "@sunny")),
 			func(s *signal.Span) {

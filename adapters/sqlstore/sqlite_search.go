@@ -1,0 +1,54 @@
+package sqlstore
+
+import "slices"
+
+const (
+	// rareHits is how few hits a word must have in order to lead a search.
+	rareHits = 2000
+	// hitsPerProbe is about how many of a word's hits can be gathered in the time that it takes to ask whether one trace has it.
+	hitsPerProbe = 100
+)
+
+// probeForWord is whether the trace %[1]s has a word in a chunk or in a log.
+const probeForWord = `EXISTS (
+	SELECT 1 FROM chunks c CROSS JOIN chunk_words(?) w ON w.rowid = c.id WHERE c.trace = %[1]s.id
+	UNION ALL
+	SELECT 1 FROM records r INDEXED BY records_by_trace CROSS JOIN log_words(?) w ON w.rowid = r.seq
+		WHERE r.project = %[1]s.project AND r.trace_id = %[1]s.trace_id AND r.kind = 'log')`
+
+// planSearch lets a rare word's hits lead, and looks for far commoner words only in those traces. With no
+// rare word, a query walks the list in order and stops when it has a page. SQLite cannot tell which is better.
+func (sqliteFile) planSearch(s *session, project string, words []string) (plan scope, err error) {
+	plan.project = project
+	hits := make([]int, len(words))
+	for i, word := range words {
+		if hits[i], err = s.countHits(word, rareHits); err != nil {
+			return plan, err
+		}
+	}
+	if len(words) == 0 || slices.Min(hits) == rareHits {
+		return plan, nil
+	}
+	plan.fromIndex = true
+	worthProbing := hitsPerProbe * (slices.Min(hits) + 1)
+	for i, word := range words {
+		if hits[i] == rareHits && worthProbing > rareHits {
+			if hits[i], err = s.countHits(word, worthProbing); err != nil {
+				return plan, err
+			}
+		}
+		if hits[i] >= worthProbing {
+			plan.probed = append(plan.probed, word)
+		}
+	}
+	return plan, nil
+}
+
+func (s *session) countHits(word string, most int) (int, error) {
+	hits, err := first[single[int]](s, `SELECT count(*) FROM (
+		SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, s.term(word), most)
+	if err != nil {
+		return 0, err
+	}
+	return hits.value, nil
+}
