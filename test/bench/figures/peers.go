@@ -16,16 +16,18 @@ func startMLflow(dir string) *server {
 	process := exec.Command("mlflow", "server", "--backend-store-uri=sqlite:///"+filepath.Join(dir, "mlflow.db"), "--host="+host, "--port="+port, "--workers=1")
 	process.Dir, process.Env = dir, append(os.Environ(), "MLFLOW_DISABLE_TELEMETRY=true")
 	s := launch(dir, address, process)
-	s.loadFlags = []string{"-header=x-mlflow-experiment-id: 0", "-spans=5000", "-conns=1"}
+	s.loadFlags = []string{"-header=x-mlflow-experiment-id: 0", "-conns=1"}
+	s.load("-spans=8", "-seed=2", "-settle") // its other processes are still starting, which must not count
+	s.loadFlags = append(s.loadFlags, "-spans=5000")
 	return s
 }
 
-// jaegerConfig has no batching and syncs its writes, so that an answer means what mcpd's does.
+// jaegerConfig leaves syncing off, as it is by default: Jaeger would sync each span on its own.
 const jaegerConfig = `
 receivers: {otlp: {protocols: {http: {endpoint: %q}}}}
 exporters: {jaeger_storage_exporter: {trace_storage: main}}
 extensions:
-  jaeger_storage: {backends: {main: {badger: {ephemeral: false, consistency: true, directories: {keys: %[2]q, values: %[2]q}}}}}
+  jaeger_storage: {backends: {main: {badger: {ephemeral: false, directories: {keys: %[2]q, values: %[2]q}}}}}
 service:
   extensions: [jaeger_storage]
   pipelines: {traces: {receivers: [otlp], exporters: [jaeger_storage_exporter]}}
