@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -77,7 +77,7 @@ func (f *fields) any(key string) value.Value {
 func (f *fields) done() {
 	for _, member := range f.members {
 		if !f.asked[member.Key] && member.Value != (value.Null{}) {
-			f.complain("unknown field %s", shortQuote(f.prefix+member.Key))
+			f.complain("unknown field %s", excerpt.Quoted(f.prefix+member.Key))
 			return
 		}
 	}
@@ -224,8 +224,4 @@ func (f *fields) truth(key string, usual bool) bool {
 		f.mustBe(key, "true or false")
 	}
 	return bool(given) || !ok && usual
-}
-
-func shortQuote(name string) string {
-	return strconv.Quote(strings.ToValidUTF8(name[:min(len(name), 64)], ""))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpd/mcpd/adapters/lenient"
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/value"
@@ -71,7 +72,7 @@ func ReadBatch(body []byte) ([]signal.Signal, error) {
 	for _, list := range lists {
 		items, isList := list.Value.(value.Array)
 		if Lists[list.Key] == "" {
-			return nil, fault.New(fault.Invalid, "unknown key %s: %s", shortQuote(list.Key), shape)
+			return nil, fault.New(fault.Invalid, "unknown key %s: %s", excerpt.Quoted(list.Key), shape)
 		}
 		if !isList && list.Value != (value.Null{}) {
 			return nil, fault.New(fault.Invalid, "%s must be a list", list.Key)

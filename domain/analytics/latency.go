@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // bucketsPerDoubling fixes the buckets for good, since rollups store them. A percentile is within 2.2% of the truth.
@@ -66,7 +68,7 @@ func DecodeLatency(encoded []byte) (Latency, error) {
 		bucket, n := binary.Uvarint(encoded)
 		count, m := binary.Uvarint(encoded[max(n, 0):])
 		if n <= 0 || m <= 0 {
-			return nil, errors.New("damaged latency histogram")
+			return nil, fault.Damaged(errors.New("a stored latency histogram cannot be read"))
 		}
 		l[uint16(bucket)], encoded = int64(count), encoded[n+m:]
 	}

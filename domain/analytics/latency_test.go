@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpd/mcpd/domain/analytics"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/trace"
 	fx "github.com/mcpd/mcpd/test/contract/fixture"
 )
@@ -66,8 +67,8 @@ func TestStoredBuckets(t *testing.T) {
 	fx.Equal(t, "buckets", tallyOf(0, time.Microsecond, time.Millisecond, time.Second).Latency, analytics.Latency{0: 1, 1: 1, 160: 1, 319: 1})
 	fx.Equal(t, "encoding", analytics.Latency{319: 2}.Encode(), []byte{0xbf, 2, 2})
 	for _, damaged := range [][]byte{{0xbf}, {0xbf, 2}} {
-		if _, err := analytics.DecodeLatency(damaged); err == nil {
-			t.Errorf("%x was decoded", damaged)
+		if _, err := analytics.DecodeLatency(damaged); !fault.Is(err, fault.Unavailable) {
+			t.Errorf("%x gave the error %v, want one that names the damage", damaged, err)
 		}
 	}
 }

@@ -96,9 +96,8 @@ type Filter struct {
 
 // Admits reports whether a row passes.
 func (f Filter) Admits(r Row) bool {
-	is := func(wanted, got string) bool { return wanted == "" || wanted == got }
 	targeted := func(target string) bool { return r.Target == target || slices.Contains(r.TraceIDs, target) }
-	return f.Holds(r.At) && (f.Seq == 0 || f.Seq == r.Seq) && is(f.Principal, r.Principal) && is(f.KeyName, r.KeyName) &&
-		is(f.Subject, r.Subject) && is(f.Action, r.Action) && is(string(f.Outcome), string(r.Outcome)) &&
+	return f.Holds(r.At) && (f.Seq == 0 || f.Seq == r.Seq) && filter.Is(f.Principal, r.Principal) && filter.Is(f.KeyName, r.KeyName) &&
+		filter.Is(f.Subject, r.Subject) && filter.Is(f.Action, r.Action) && filter.Is(f.Outcome, r.Outcome) &&
 		(f.Targets == nil || slices.ContainsFunc(f.Targets, targeted))
 }

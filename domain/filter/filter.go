@@ -43,7 +43,7 @@ func (s Score) IsSet() bool { return s.Name != "" || s.Value.IsSet() }
 // Admits reports whether one of a trace's scores fits.
 func (s Score) Admits(scores []*signal.Score) bool {
 	return !s.IsSet() || slices.ContainsFunc(scores, func(score *signal.Score) bool {
-		return is(s.Name, score.Name) && s.Value.Holds(&score.Value)
+		return Is(s.Name, score.Name) && s.Value.Holds(&score.Value)
 	})
 }
 
@@ -69,7 +69,7 @@ type Traces struct {
 
 // Admits checks all but Tool, Score and Text, which need more than the projection.
 func (f Traces) Admits(t *trace.Trace) bool {
-	return f.Holds(t.StartedAt) && t.Correlation.Has(f.Correlation) && is(f.TraceID, t.ID) && is(f.Name, t.Name) &&
+	return f.Holds(t.StartedAt) && t.Correlation.Has(f.Correlation) && Is(f.TraceID, t.ID) && Is(f.Name, t.Name) &&
 		(f.Model == "" || t.Models[f.Model] > 0) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
 		(f.Failed == nil || *f.Failed == t.Failed) && f.Duration.Holds(new(t.Duration())) && f.Cost.Holds(t.KnownCost()) &&
 		(f.Among == nil || (*f.Among)[t.ID]) && f.Received.Holds(t.ReceivedAt)
@@ -94,8 +94,8 @@ type Spans struct {
 
 // Admits checks a served span of t against all but Tool and Score.
 func (f Spans) Admits(t *trace.Trace, s *signal.Span) bool {
-	return f.Holds(s.StartedAt) && s.Correlation.Has(f.Correlation) && is(f.Name, s.Name) && is(f.Model, s.Model) &&
-		is(f.Type, s.Type) && is(f.TraceID, s.TraceID) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
+	return f.Holds(s.StartedAt) && s.Correlation.Has(f.Correlation) && Is(f.Name, s.Name) && Is(f.Model, s.Model) &&
+		Is(f.Type, s.Type) && Is(f.TraceID, s.TraceID) && (f.Tag == "" || slices.Contains(t.Tags, f.Tag)) &&
 		(f.Failed == nil || *f.Failed == s.Failed) && f.Duration.Holds(new(s.Duration())) && f.Cost.Holds(s.Cost) &&
 		(f.Text == nil || f.Text.Matches(search.SpanTexts(nil, s)))
 }
@@ -114,8 +114,8 @@ type Records struct {
 // Admits checks every field.
 func (f Records) Admits(r signal.Record) bool {
 	h := r.Head()
-	return r.Kind() == f.Kind && f.Holds(h.Timestamp) && h.Correlation.Has(f.Correlation) && is(f.Label, r.Label()) &&
-		is(f.TraceID, h.TraceID) && is(f.SpanID, h.SpanID) && f.admitsText(r)
+	return r.Kind() == f.Kind && f.Holds(h.Timestamp) && h.Correlation.Has(f.Correlation) && Is(f.Label, r.Label()) &&
+		Is(f.TraceID, h.TraceID) && Is(f.SpanID, h.SpanID) && f.admitsText(r)
 }
 
 func (f Records) admitsText(r signal.Record) bool {
@@ -123,4 +123,5 @@ func (f Records) admitsText(r signal.Record) bool {
 	return f.Text == nil || isLog && f.Text.Matches(search.LogTexts(nil, log))
 }
 
-func is[T ~string](wanted, got T) bool { return wanted == "" || wanted == got }
+// Is reports whether a text is the one that a filter wants, if it wants any.
+func Is[T ~string](wanted, got T) bool { return wanted == "" || wanted == got }

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/signal"
 	"github.com/mcpd/mcpd/domain/tenancy"
@@ -30,7 +31,7 @@ func (c Start) apply(m *machine) {
 	checkLabel("idempotency_key", c.IdempotencyKey)
 	for name, text := range c.Correlation {
 		if _, known := signal.FieldNamed(name); !known {
-			refuse(fault.Invalid, "correlation has no field %q; it takes user_id, session_id and the other correlation fields", cut(name, 64))
+			refuse(fault.Invalid, "correlation has no field %q; it takes user_id, session_id and the other correlation fields", excerpt.Of(name, 64))
 		}
 		checkLabel("correlation."+name, text)
 	}
@@ -55,9 +56,9 @@ func (c Start) apply(m *machine) {
 
 // NoDefinition is the error for a workflow, or a version other than 0, that is not registered.
 func NoDefinition(name string, version int) error {
-	what := fmt.Sprintf("no workflow named %q", cut(name, 128))
+	what := fmt.Sprintf("no workflow named %q", excerpt.Of(name, 128))
 	if version > 0 {
-		what = fmt.Sprintf("no version %d of a workflow named %q", version, cut(name, 128))
+		what = fmt.Sprintf("no version %d of a workflow named %q", version, excerpt.Of(name, 128))
 	}
 	return fault.New(fault.NotFound, "this project has %s; POST /v1/api/definitions registers one", what)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/value"
 	"github.com/mcpd/mcpd/domain/workflow"
 )
@@ -132,7 +133,7 @@ func (m *machine) endRun(r *openRun, status Status, e Event) {
 // asChild is a failed run's failure as its parent's step has it.
 func (r *Run) asChild() *Failure {
 	within := fmt.Sprintf("the child run of %s failed: ", r.Definition)
-	f := &Failure{Code: ChildFailed, Message: cut(within+r.Error.Message, maxMessageBytes), Compensated: r.Error.Compensated}
+	f := &Failure{Code: ChildFailed, Message: excerpt.Of(within+r.Error.Message, maxMessageBytes), Compensated: r.Error.Compensated}
 	if r.Error.Code == OverLimit { // the family's depth is the root's limit too
 		f.Code = OverLimit
 	}

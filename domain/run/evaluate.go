@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/expression"
 	"github.com/mcpd/mcpd/domain/value"
 	"github.com/mcpd/mcpd/domain/workflow"
@@ -28,8 +29,8 @@ func (m *machine) evaluate(r *openRun, s *openStep, field string, e *expression.
 }
 
 func badExpression(field string, e *expression.Expression, cause string) *Failure {
-	place := fmt.Sprintf("%s (%s)", field, cut(e.Text, 200))
-	return &Failure{Code: BadExpression, Message: cut(place+": "+cause, 1000), Traced: place + " failed; the run has the cause"}
+	place := fmt.Sprintf("%s (%s)", field, excerpt.Of(e.Text, 200))
+	return &Failure{Code: BadExpression, Message: excerpt.Of(place+": "+cause, 1000), Traced: place + " failed; the run has the cause"}
 }
 
 func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expression.Expression) value.Value {
@@ -123,7 +124,7 @@ func (s *openStep) note(field string, e *expression.Expression, values map[strin
 		}
 	}
 	if result != nil {
-		readings = append(readings, Reading{field, cut(e.Text, 200), describe(result)})
+		readings = append(readings, Reading{field, excerpt.Of(e.Text, 200), describe(result)})
 	}
 	s.Readings = readings
 }
@@ -137,7 +138,7 @@ func describe(v value.Value) string {
 	case value.Object:
 		return "an object"
 	case value.String:
-		return string(value.AppendString(nil, cut(string(v), 100)))
+		return string(value.AppendString(nil, excerpt.Of(string(v), 100)))
 	}
-	return cut(string(value.Append(nil, v)), 100)
+	return excerpt.Of(string(value.Append(nil, v)), 100)
 }

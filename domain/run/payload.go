@@ -2,7 +2,6 @@ package run
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -121,10 +120,3 @@ func shallow(v value.Value, depth int, room *int) bool {
 
 // Bytes is the payload's size as JSON.
 func (p Payload) Bytes() int { return max(len(p.JSON), p.Size) }
-
-func cut(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
-}

@@ -43,13 +43,12 @@ type Filter struct {
 
 // Admits reports whether a run passes.
 func (f Filter) Admits(r *Run) bool {
-	is := func(wanted, got string) bool { return wanted == "" || wanted == got }
 	for field, wanted := range f.Correlation {
-		if !is(wanted, r.Correlation[signal.Field(field).String()]) {
+		if !filter.Is(wanted, r.Correlation[signal.Field(field).String()]) {
 			return false
 		}
 	}
-	return is(string(f.Status), string(r.Status)) && is(f.Definition, r.Definition) && is(f.ParentID, r.Parent.RunID) &&
+	return filter.Is(f.Status, r.Status) && filter.Is(f.Definition, r.Definition) && filter.Is(f.ParentID, r.Parent.RunID) &&
 		(f.WaitingFor == "" || r.WaitingFor[f.WaitingFor] > 0) && (f.Person.UserID == "" || f.Person.Owns(r))
 }
 

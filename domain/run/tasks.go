@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -223,5 +224,5 @@ func (c Fail) apply(m *machine) {
 	}
 	m.checkHeld(s, attempt)
 	s.Refused = attempt
-	m.failAttempt(s, &Failure{Code: TaskFailed, Message: cut(c.Message, maxMessageBytes), Step: s.Key}, c.Retryable)
+	m.failAttempt(s, &Failure{Code: TaskFailed, Message: excerpt.Of(c.Message, maxMessageBytes), Step: s.Key}, c.Retryable)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/prompt"
 	"github.com/mcpd/mcpd/domain/value"
 )
@@ -48,7 +49,7 @@ func ReadVerdict(reply string) (Verdict, error) {
 		return Verdict{}, err
 	}
 	if score, ok := value.AsFloat(object.Get("score")); ok && score >= 0 && score <= 1 {
-		return Verdict{score, clip(value.Text(object.Get("reason")), longestReason)}, nil
+		return Verdict{score, excerpt.Of(value.Text(object.Get("reason")), longestReason)}, nil
 	}
 	return Verdict{}, errors.New("the model's reply has no score from 0 to 1")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/value"
 )
 
@@ -104,7 +105,7 @@ func compileSchema(schema value.Value) (*jsonschema.Schema, error) {
 func fitsSchema(given arguments) (check, error) {
 	schema, err := compileSchema(argument[value.Value](given, "schema", nil))
 	if err != nil {
-		return nil, fmt.Errorf("schema cannot be used: %s", clip(strings.Join(strings.Fields(err.Error()), " "), 300))
+		return nil, fmt.Errorf("schema cannot be used: %s", excerpt.Of(strings.Join(strings.Fields(err.Error()), " "), 300))
 	}
 	return func(s Subject) (Verdict, error) {
 		answer, err := forValidator(s.answer())

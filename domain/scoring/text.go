@@ -127,11 +127,3 @@ func tokenF1(given arguments) (check, error) {
 			fmt.Sprintf("Words in common: %d, of the answer's %d and the expected %d.", shared, len(said), len(expected))}, nil
 	})
 }
-
-// clip bounds a text at a character.
-func clip(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
-}

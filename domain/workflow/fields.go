@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/expression"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
@@ -52,7 +53,7 @@ func (p *parser) fields(step *Step, path string, v value.Value) *fields {
 	seen := map[string]bool{}
 	for _, member := range members {
 		if seen[member.Key] {
-			f.complain(quote(member.Key), "is given twice")
+			f.complain(excerpt.Quoted(member.Key), "is given twice")
 		}
 		seen[member.Key] = true
 	}
@@ -94,7 +95,7 @@ func (f *fields) require(keys ...string) {
 func (f *fields) done() {
 	for _, member := range f.members {
 		if !slices.Contains(f.known, member.Key) && member.Value != (value.Null{}) {
-			f.complain(quote(member.Key), "is not a field here; those are %s", strings.Join(f.known, ", "))
+			f.complain(excerpt.Quoted(member.Key), "is not a field here; those are %s", strings.Join(f.known, ", "))
 		}
 	}
 }
@@ -187,8 +188,4 @@ func (f *fields) entries(key string) *fields {
 		entries.members = nil
 	}
 	return entries
-}
-
-func quote(text string) string {
-	return strconv.Quote(strings.ToValidUTF8(text[:min(len(text), 64)], ""))
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/expression"
 	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/value"
@@ -56,7 +57,7 @@ func Parse(document value.Value) (*Workflow, error) {
 	for _, u := range p.uses {
 		for _, path := range u.expression.Reads {
 			if err := w.checkRead(u.step, u.field, path); err != nil {
-				p.refuse(u.step, u.field, fmt.Sprintf("reads %s, but %v", quote(path.String()), err))
+				p.refuse(u.step, u.field, fmt.Sprintf("reads %s, but %v", excerpt.Quoted(path.String()), err))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcpd/mcpd/domain/excerpt"
 	"github.com/mcpd/mcpd/domain/expression"
 )
 
@@ -72,7 +73,7 @@ func (w *Workflow) checkRead(from *Step, field string, path expression.Path) err
 	}
 	switch target := w.byID[path[1]]; {
 	case target == nil:
-		return fmt.Errorf("no step has the id %s", quote(path[1]))
+		return fmt.Errorf("no step has the id %s", excerpt.Quoted(path[1]))
 	case hiddenInMap(target, from):
 		return fmt.Errorf("the step %q is inside the map %q, whose own output lists its items' outputs", target.ID, target.Map().ID)
 	case !mayPrecede(target, from):
