@@ -73,6 +73,7 @@ type Server struct {
 	API
 	app       *fiber.App
 	startedAt time.Time
+	exports   ingest.Turns
 }
 
 // New builds the routes. It fails unless the spec and the handlers agree.

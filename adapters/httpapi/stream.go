@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpd/mcpd/adapters/wire"
 	"github.com/mcpd/mcpd/domain/audit"
+	"github.com/mcpd/mcpd/domain/fault"
 )
 
 // An export within these bounds is made whole before any of it is sent, so that its audit row can name its traces.
@@ -23,12 +24,28 @@ const (
 	smallExportBytes  = 16 << 20
 )
 
+// A client that does not read keeps all of that in memory, so few of a project's exports may hold much at once.
+const (
+	slightExportBytes = 1 << 20
+	heavyExports      = 4
+)
+
+var errExportsBusy = fault.Busy("this project's earlier exports are still being read", nil)
+
 // stream answers with JSON Lines. If the lines fail later, the connection is cut, so that no client takes a part for the whole.
 func (s *Server) stream(r *request, lines iter.Seq2[wire.Line, error]) error {
 	body := &lineReader{conn: r.http.Context().Conn(), log: s.Log}
 	body.next, body.stop = iter.Pull2(lines)
 	served := newServedTraces()
 	for body.err == nil && len(served.traces) <= smallExportTraces && body.buffer.Len() <= smallExportBytes {
+		if body.endTurn == nil && body.buffer.Len() > slightExportBytes {
+			var err error
+			r.startClock()
+			if body.endTurn, err = s.exports.Wait(r.ctx, r.account(), 1, heavyExports); err != nil {
+				body.err = errExportsBusy
+				break
+			}
+		}
 		line := body.pull()
 		if line.Signal != nil {
 			served.add(line.Signal)
@@ -43,21 +60,23 @@ func (s *Server) stream(r *request, lines iter.Seq2[wire.Line, error]) error {
 		r.http.Response().SetBodyStream(body, -1)
 		return nil
 	}
-	if body.stop(); !errors.Is(body.err, io.EOF) {
-		return body.err
+	if !errors.Is(body.err, io.EOF) {
+		return cmp.Or(body.err, body.Close())
 	}
 	r.served = served.list()
-	return r.http.Send(body.buffer.Bytes())
+	r.http.Response().SetBodyStream(body, body.buffer.Len())
+	return nil
 }
 
 // lineReader is read by the server after the handler has returned, at the client's pace.
 type lineReader struct {
-	buffer bytes.Buffer
-	next   func() (wire.Line, error, bool)
-	stop   func()
-	err    error // io.EOF after the last line
-	conn   net.Conn
-	log    *zap.Logger
+	buffer  bytes.Buffer
+	next    func() (wire.Line, error, bool)
+	stop    func()
+	endTurn func() // nil unless it counts among the heavy exports
+	err     error  // io.EOF after the last line
+	conn    net.Conn
+	log     *zap.Logger
 }
 
 func (l *lineReader) pull() wire.Line {
@@ -76,6 +95,10 @@ func (l *lineReader) pull() wire.Line {
 }
 
 func (l *lineReader) Read(p []byte) (int, error) {
+	if l.endTurn != nil && l.buffer.Len() < len(p) {
+		l.buffer = *bytes.NewBuffer(bytes.Clone(l.buffer.Bytes()))
+		l.leave()
+	}
 	for l.err == nil && l.buffer.Len() < len(p) {
 		l.pull()
 	}
@@ -89,5 +112,13 @@ func (l *lineReader) Read(p []byte) (int, error) {
 
 func (l *lineReader) Close() error {
 	l.stop()
+	l.leave()
 	return nil
+}
+
+func (l *lineReader) leave() {
+	if l.endTurn != nil {
+		l.endTurn()
+		l.endTurn = nil
+	}
 }
