@@ -107,7 +107,7 @@ func TestFaultSlowAndVanishingClientsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 	must(t, stalled.Close())
 	must(t, other.Close())
 	awaitRest()
-	d.wantPeakUnder(600)
+	d.wantPeakUnder(sized(300, 800))
 	healthy.wantNothingLost(d)
 	wantValues(t, d.get("/traces", lost.header()...), object{"items.#": 0})
 }
