@@ -41,9 +41,13 @@ func listen(ctx context.Context, s *Settings, log *zap.Logger) (l listeners, err
 }
 
 func (l listeners) announce(s *Settings, log *zap.Logger) {
-	base := "http://" + l.http.Addr().String()
+	address := l.http.Addr().String()
+	if tcp, ok := l.http.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		address = fmt.Sprint("localhost:", tcp.Port) // which a browser can open
+	}
+	base := "http://" + address
 	if s.certificate != nil {
-		base = "https://" + l.http.Addr().String()
+		base = "https://" + address
 	}
 	fields := []zap.Field{zap.String("ui", base), zap.String("api", base+"/v1/api"), zap.String("otlp_http", base)}
 	if l.grpc != nil {

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -125,7 +127,10 @@ func TestAKeyCannotTakeTheRoomOfAProjectThatItDoesNotReach(t *testing.T) {
 	d.awaitBytesInFlight(2 * (size - 1))
 
 	d.call("POST", "/v1/ingest", paddedBatch(3, 1000), keyHeader("beta-key")...).want(200)
-	for _, named := range []string{"acme", "a new name"} {
+	for _, named := range []string{"acme", "a-new-name"} {
 		d.call("POST", "/v1/ingest", paddedBatch(4, 1000), "X-Mcpd-Key", "acme-key", "X-Mcpd-Project", named).wantRefusal(503, "this project's")
+		asAcme := metadata.AppendToOutgoingContext(t.Context(), "x-mcpd-key", "acme-key", "x-mcpd-project", named)
+		_, err := ptraceotlp.NewGRPCClient(d.plainGRPC()).Export(asAcme, spansExport(5, "over gRPC"))
+		wantGRPCRefusal(t, err, codes.Unavailable, true)
 	}
 }

@@ -62,15 +62,16 @@ func (s *Server) handler(service otlp.Service, needed scope.Scope) grpc.StreamHa
 			return err
 		}
 
-		body, err := s.receive(stream, project)
+		account := caller.Account(needed, project)
+		body, err := s.receive(stream, account)
 		if err != nil {
 			return err
 		}
-		if err := s.Budget.Take(project, len(body)); err != nil {
+		if err := s.Budget.Take(account, len(body)); err != nil {
 			return err
 		}
-		defer s.Budget.Return(project, len(body))
-		end, err := s.Budget.Begin(stream.Context(), project, len(body))
+		defer s.Budget.Return(account, len(body))
+		end, err := s.Budget.Begin(stream.Context(), account, len(body))
 		if err != nil {
 			return err
 		}
