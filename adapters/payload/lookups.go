@@ -25,7 +25,7 @@ func LookupsOf(record signal.Record) Lookups {
 			w.words.Add(text)
 		}
 		l.Words = w.words.Take()
-		workspaces.Put(w)
+		w.release()
 	case *signal.Metric:
 		if r.Cumulative {
 			l.Run = series.Run(r)

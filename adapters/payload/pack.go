@@ -57,6 +57,14 @@ func borrowWorkspace() *workspace {
 	return w
 }
 
+// release keeps no buffers that one huge request has swollen.
+func (w *workspace) release() {
+	const largest = 1 << 20
+	if cap(w.text)+w.words.Room() <= largest {
+		workspaces.Put(w)
+	}
+}
+
 // NewPacker returns a Packer for one request of so many spans.
 func NewPacker(spans int) *Packer {
 	return &Packer{texts: make(map[string]*shared, 2*spans), origins: map[*signal.Origin]*shared{}}
@@ -187,6 +195,6 @@ func (d *Draft) Seal() Chunk {
 	}
 	w.words.Add(d.short)
 	chunk := Chunk{Frame: compress(w.text), Words: w.words.Take()}
-	workspaces.Put(w)
+	w.release()
 	return chunk
 }

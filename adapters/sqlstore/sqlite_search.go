@@ -5,8 +5,9 @@ import "slices"
 const (
 	// rareHits is how few hits a word must have in order to lead a search.
 	rareHits = 2000
-	// hitsPerProbe is about how many of a word's hits can be gathered in the time that it takes to ask whether one trace has it.
+	// hitsPerProbe is about how many of a word's hits can be gathered in the time that it takes to ask whether one chunk or log has it.
 	hitsPerProbe = 100
+	mostProbes   = 10_000
 )
 
 // probeForWord is whether the trace %[1]s has a word in a chunk or in a log.
@@ -30,7 +31,14 @@ func (sqliteFile) planSearch(s *session, project string, words []string) (plan s
 		return plan, nil
 	}
 	plan.fromIndex = true
-	worthProbing := hitsPerProbe * (slices.Min(hits) + 1)
+	if len(words) == 1 {
+		return plan, nil
+	}
+	probes, err := s.countProbes(words[slices.Index(hits, slices.Min(hits))])
+	if err != nil || probes == mostProbes {
+		return plan, err
+	}
+	worthProbing := hitsPerProbe * (probes + 1)
 	for i, word := range words {
 		if hits[i] == rareHits && worthProbing > rareHits {
 			if hits[i], err = s.countHits(word, worthProbing); err != nil {
@@ -42,6 +50,22 @@ func (sqliteFile) planSearch(s *session, project string, words []string) (plan s
 		}
 	}
 	return plan, nil
+}
+
+// countProbes counts the chunks and logs of the traces that have a word.
+func (s *session) countProbes(word string) (int, error) {
+	term := s.term(word)
+	probes, err := first[single[int]](s, `WITH found AS (SELECT id, project, trace_id FROM traces WHERE id IN (`+s.tracesWithWord()+`))
+		SELECT count(*) FROM (
+			SELECT 1 FROM found CROSS JOIN chunks c ON c.trace = found.id
+			UNION ALL
+			SELECT 1 FROM found CROSS JOIN records r INDEXED BY records_by_trace
+				ON r.project = found.project AND r.trace_id = found.trace_id AND r.kind = 'log'
+			LIMIT ?)`, term, term, mostProbes)
+	if err != nil {
+		return 0, err
+	}
+	return probes.value, nil
 }
 
 func (s *session) countHits(word string, most int) (int, error) {

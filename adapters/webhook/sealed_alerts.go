@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpd/mcpd/domain/alert"
 	"github.com/mcpd/mcpd/domain/document"
+	"github.com/mcpd/mcpd/domain/fault"
 	"github.com/mcpd/mcpd/domain/redaction"
 	"github.com/mcpd/mcpd/domain/tenancy"
 	"github.com/mcpd/mcpd/ports"
@@ -93,7 +94,7 @@ func (s SealedAlerts) Reseal(ctx context.Context) (unreadable int, _ error) {
 	for _, project := range projects {
 		for a, err := range s.Each(ctx, project, document.Query{}) {
 			if opened, outdated := s.open(project, a); outdated {
-				_, err = s.Put(ctx, project, opened)
+				err = s.reseal(ctx, project, opened.ID)
 			} else if opened.Webhook.Sealed != nil {
 				unreadable++
 			}
@@ -103,4 +104,16 @@ func (s SealedAlerts) Reseal(ctx context.Context) (unreadable int, _ error) {
 		}
 	}
 	return unreadable, err
+}
+
+// reseal reads the alert again, since another replica may have changed or deleted it since it was listed.
+func (s SealedAlerts) reseal(ctx context.Context, project tenancy.Project, id string) error {
+	a, err := s.Get(ctx, project, id)
+	if fault.Is(err, fault.NotFound) {
+		return nil
+	}
+	if err == nil {
+		_, err = s.Put(ctx, project, a)
+	}
+	return err
 }

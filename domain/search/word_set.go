@@ -127,3 +127,6 @@ func (s *WordSet) Take() string {
 	}
 	return taken
 }
+
+// Room is how many bytes the set's buffers have grown to.
+func (s *WordSet) Room() int { return cap(s.words) + cap(s.padded) }

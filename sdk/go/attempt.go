@@ -26,6 +26,8 @@ type Step struct {
 	IdempotencyKey string `json:"idempotency_key"`
 	Input          json.RawMessage
 	Steps          map[string]json.RawMessage // the outputs so far, by step id
+	// OmittedSteps names the earliest outputs that Steps had no room for.
+	OmittedSteps []string `json:"omitted_steps"`
 }
 
 // Task returns a step's output. Its context ends when no result will be taken: the run was cancelled, or the lease was lost.

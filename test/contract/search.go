@@ -65,7 +65,7 @@ var searchCases = cases{
 
 	"a rare word and a very common one must both be in a trace, in any of its pieces or logs": func(t *testing.T, c client) {
 		var crowd []signal.Signal
-		for n := 10; n < 700; n++ {
+		for n := 10; n < 1000; n++ {
 			crowd = append(crowd, fx.Span(n, n, fx.Saying("common")))
 		}
 		c.write(t, crowd...)

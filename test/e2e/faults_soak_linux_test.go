@@ -55,8 +55,12 @@ func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	stop()
 	t.Logf("%d spans; the median of each quarter: %.0f MiB, %.0f goroutines", (kept.count()+expiring.count()+erased.count())*spansPerTrace, memory, goroutines)
 	// The caches fill during the first quarter of a long run, and never in a short one.
-	if *long && (memory[3] > 1.15*memory[1] || goroutines[3] > goroutines[1]+5) {
-		t.Error("memory or goroutines grew")
+	// Under the race detector the whole run stores about that quarter, and most of the memory is the detector's.
+	if *long && !racing() && memory[3] > 1.15*memory[1] {
+		t.Error("memory grew")
+	}
+	if *long && goroutines[3] > goroutines[1]+5 {
+		t.Error("goroutines grew")
 	}
 	wantValues(t, d.get("/traces?trace_id="+traceID(erased.count()), erased.header()...), object{"items.#": 0})
 	eventually(t, "the sweeps have removed all that expires", func() bool { return len(d.list("/traces", expiring.header()...)) == 0 })

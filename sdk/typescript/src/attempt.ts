@@ -18,6 +18,8 @@ export interface Step {
   idempotencyKey: string;
   /** The outputs so far, by step id. */
   steps: Record<string, unknown>;
+  /** Names the earliest outputs that `steps` had no room for, if any. */
+  omittedSteps?: string[] | undefined;
   /** Aborted when no result will be taken: the run was cancelled, or the lease was lost. */
   signal: AbortSignal;
 }
@@ -39,6 +41,7 @@ export interface Lease {
   attempt: number;
   input: unknown;
   steps: Record<string, unknown>;
+  omitted_steps?: string[];
   correlation: Record<string, string>;
   idempotency_key: string;
   traceparent: string;
@@ -63,7 +66,7 @@ export async function attempt(daemon: Daemon, lease: Lease, leaseMs: number, tas
 
   const beating = keepAlive(daemon, path, leaseMs, finished.signal, lost);
   const { run_id: runId, step_id: stepId, attempt, idempotency_key: idempotencyKey, steps } = lease;
-  const step = { runId, stepId, attempt, idempotencyKey, steps, signal: lost.signal };
+  const step = { runId, stepId, attempt, idempotencyKey, steps, omittedSteps: lease.omitted_steps, signal: lost.signal };
   try {
     await new Promise((resolve) => resolve(context.with(contextOf(lease), () => task(lease.input as never, step)))).then(
       (output) => (lost.signal.aborted ? undefined : complete(output)),

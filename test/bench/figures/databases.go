@@ -44,6 +44,9 @@ var databases = []database{
 
 // start runs mcpd on an empty database, whose server's CPU time then counts as its own.
 func (d database) start(dir string) *server {
+	if os.Getenv(d.variable+"_URL") == "" {
+		panic(d.variable + "_URL is not set: test/bench/run starts the server")
+	}
 	flag, size, drop := d.make(must(url.Parse(os.Getenv(d.variable+"_URL"))), "bench_"+strings.ToLower(rand.Text()))
 	s := start(dir, "mcpd", []string{"--grpc-listen=off", flag})
 	s.loadFlags, s.drop = []string{"-db-pid=" + os.Getenv(d.variable+"_PID")}, drop

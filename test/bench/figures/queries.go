@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"sync"
@@ -9,15 +10,33 @@ import (
 
 type query struct{ name, path string }
 
-// everydayQueries must cost the same in a store of any size.
-func everydayQueries(filled loadReport) []query {
-	return []query{
-		{"list traces", "traces"},
-		{"open a trace", "traces/" + filled.Sample.TraceIDs[3]},
-		{"a user's traces", "traces?user_id=" + filled.Sample.UserID},
-		{"a rare word", "traces?q=" + filled.Sample.Words[0]},
-	}
+// everydayQuery must cost the same in a store of any size. Its paths are asked for in turn, so that no one answer is cached.
+type everydayQuery struct {
+	name  string
+	paths []string
 }
+
+func (s *server) everydayQueries(filled loadReport) []everydayQuery {
+	var listed struct {
+		Items []struct {
+			UserID  string `json:"user_id"`
+			TraceID string `json:"trace_id"`
+		}
+	}
+	list, open, user, word := everydayQuery{name: "list traces"}, everydayQuery{name: "open a trace"}, everydayQuery{name: "a user's traces"}, everydayQuery{name: "a rare word"}
+	for day := range 28 {
+		before := "traces?to=" + stamp(time.Now().AddDate(0, 0, -1-day))
+		s.call("GET", "/v1/api/"+before+"&limit=1", "", &listed)
+		list.paths = append(list.paths, before)
+		open.paths, user.paths = append(open.paths, "traces/"+listed.Items[0].TraceID), append(user.paths, "traces?user_id="+listed.Items[0].UserID)
+	}
+	for _, planted := range filled.Sample.Words {
+		word.paths = append(word.paths, "traces?q="+planted)
+	}
+	return []everydayQuery{list, open, user, word}
+}
+
+func (q everydayQuery) path(n int) string { return q.paths[n%len(q.paths)] }
 
 func otherQueries(filled loadReport) []query {
 	const common = "raay" // the workload's most frequent word
@@ -43,7 +62,13 @@ func monthBegan() time.Time { return time.Now().Add(-month).Truncate(12 * time.H
 func stamp(t time.Time) string { return url.QueryEscape(t.Format(time.RFC3339)) }
 
 func (s *server) timeRead(path string) time.Duration {
-	return timed(func() { s.call("GET", "/v1/api/"+path, "", nil) })
+	var answer struct{ Items, Spans []struct{} }
+	var text json.RawMessage
+	took := timed(func() { s.call("GET", "/v1/api/"+path, "", &text) })
+	if check(json.Unmarshal(text, &answer)); len(answer.Items)+len(answer.Spans) == 0 {
+		panic(path + " found nothing")
+	}
+	return took
 }
 
 // readOverview makes the requests of the UI's first page, side by side as a browser does.
@@ -53,7 +78,7 @@ func (s *server) readOverview() {
 	s.timeRead("analytics?step=12h&" + from)
 	var reads sync.WaitGroup
 	reads.Go(func() {
-		s.timeRead("analytics?step=1d&from=" + stamp(start.Add(-time.Since(start))) + "&to=" + stamp(start))
+		s.call("GET", "/v1/api/analytics?step=1d&from="+stamp(start.Add(-time.Since(start)))+"&to="+stamp(start), "", nil)
 	})
 	for _, group := range []string{"model", "tool", "name", "release"} {
 		reads.Go(func() { s.timeRead("analytics?step=30d&limit=8&group_by=" + group + "&" + from) })
@@ -62,37 +87,39 @@ func (s *server) readOverview() {
 }
 
 func (s *server) measureQueries(filled loadReport) {
-	report := func(name string, times int, read func()) {
+	report := func(name string, times int, read func(n int) time.Duration) {
 		took := make([]time.Duration, times)
 		for i := range took {
-			took[i] = timed(read)
+			took[i] = read(i)
 		}
 		fmt.Printf("%-30s first %9s, median %9s\n", name, millis(took[0]), millis(percentile(took, 0.5)))
 	}
-	for _, q := range everydayQueries(filled) {
-		report(q.name, 21, func() { s.timeRead(q.path) })
+	for _, q := range s.everydayQueries(filled) {
+		report(q.name, 21, func(n int) time.Duration { return s.timeRead(q.path(n)) })
 	}
-	report("30-day overview", 7, s.readOverview)
+	report("30-day overview", 7, func(int) time.Duration { return timed(s.readOverview) })
 	for _, q := range otherQueries(filled) {
-		report(q.name, 3, func() { s.timeRead(q.path) })
+		report(q.name, 3, func(int) time.Duration { return s.timeRead(q.path) })
 	}
 }
 
+const busySpans = 100_000
+
 // measureBusyReads times the everyday queries at one pace, first alone and then beside a full load.
 func (s *server) measureBusyReads(filled loadReport, seed string) {
-	queries := everydayQueries(filled)
+	queries := s.everydayQueries(filled)
 	sample := func(goOn func(rounds int) bool) [][]time.Duration {
 		took := make([][]time.Duration, len(queries))
 		for rounds := 0; goOn(rounds); rounds++ {
 			for i, q := range queries {
 				time.Sleep(10 * time.Millisecond)
-				took[i] = append(took[i], s.timeRead(q.path))
+				took[i] = append(took[i], s.timeRead(q.path(rounds)))
 			}
 		}
 		return took
 	}
 	idle := sample(func(rounds int) bool { return rounds < 50 })
-	loaded := s.beginLoad(seed, "-spans=200000")
+	loaded := s.beginLoad(seed, fmt.Sprint("-spans=", busySpans))
 	busy := sample(func(int) bool { return len(loaded) == 0 })
 	fmt.Printf("during ingest of %.0f spans a second:\n", (<-loaded).PerSecond)
 	for i, q := range queries {

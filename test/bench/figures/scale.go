@@ -18,7 +18,7 @@ func measureServerScale(scratch string) {
 // measureAtSizes grows the store of one daemon, which runs throughout, so that its peak would show a leak.
 func (s *server) measureAtSizes(name string, sizes ...int) {
 	defer s.stopAndRemove()
-	const probe = 200_000
+	const probe = 100_000
 	held, seeds := 0, 0
 	seed := func() string {
 		seeds++
@@ -31,12 +31,16 @@ func (s *server) measureAtSizes(name string, sizes ...int) {
 			first = filled // its words, user and trace are asked for at every size
 		}
 		fmt.Printf("\n%s with %d spans: filled at %.0f spans per CPU-second, %.0f bytes a span\n", name, held+int(filled.Acked), filled.PerCPU, filled.Disk)
+		fmt.Printf("the daemon's own memory: %d MiB, and its peak so far %d MiB\n", s.memoryMiB("RssAnon"), s.memoryMiB("VmHWM"))
 		s.measureQueries(first)
-		further := s.load(seed(), fmt.Sprint("-spans=", probe), "-settle")
-		fmt.Printf("further ingest: %.0f spans per CPU-second, %.0f a second\n", further.PerCPU, further.PerSecond)
+		further := make([]loadReport, *rounds)
+		for round := range further {
+			further[round] = s.load(seed(), fmt.Sprint("-spans=", probe), "-settle")
+		}
+		fmt.Printf("further ingest: %.0f spans per CPU-second, %.0f a second\n", medianOf(further, perCPU), medianOf(further, func(r loadReport) float64 { return r.PerSecond }))
 		s.measureBusyReads(first, seed())
 		s.measureErasure()
-		fmt.Printf("the daemon's peak so far: %d MiB\n", s.memoryMiB("VmHWM"))
-		held += int(filled.Acked) + 2*probe
+		fmt.Printf("its peak after these: %d MiB\n", s.memoryMiB("VmHWM"))
+		held += int(filled.Acked) + *rounds*probe + busySpans
 	}
 }

@@ -29,6 +29,8 @@ class Step:
     """The outputs so far, by step id."""
     cancelled: threading.Event = dataclasses.field(default_factory=threading.Event)
     """Is set when no result will be taken: the run was cancelled, or the lease was lost."""
+    omitted_steps: tuple[str, ...] = ()
+    """Names the earliest outputs that `steps` had no room for."""
 
 
 class PermanentError(Exception):
@@ -40,7 +42,8 @@ class Attempt:
         self._daemon, self._lease, self._seconds = daemon, lease, seconds
         self._path = f"/v1/api/leases/{lease['lease_id']}/"
         self._step = Step(
-            *(lease[name] for name in ("run_id", "step_id", "attempt", "idempotency_key", "steps"))
+            *(lease[name] for name in ("run_id", "step_id", "attempt", "idempotency_key", "steps")),
+            omitted_steps=tuple(lease.get("omitted_steps", ())),
         )
         self._finished = threading.Event()
 
