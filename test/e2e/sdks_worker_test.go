@@ -102,6 +102,24 @@ func TestEachSDKsWorkerRetriesFailsCancelsAndStopsGracefully(t *testing.T) {
 	})
 }
 
+func TestEachSDKTellsATaskWhichOutputsHadNoRoom(t *testing.T) {
+	t.Parallel()
+	eachSDK(t, func(t *testing.T, _ string, program sdkProgram) {
+		d := start(t, "--runs")
+		stop := program.startWorker(t, "exercised", d)
+		var steps []object
+		for n := range 10 { // a lease has room for eight of these outputs
+			steps = append(steps, object{"id": fmt.Sprint("s", n), "kind": "task", "task": "bulky"})
+		}
+		d.call("POST", "/v1/api/definitions", object{"name": "bulky", "steps": steps}).want(201)
+		runs := runClient{d, nil}
+		id := runs.begin(`{"definition": "bulky"}`)
+		runs.awaitStatus(id, "succeeded")
+		wantValues(t, runs.get("/runs/"+id), object{"output.#": 1, "output.0": "s0"})
+		stop(func() {})
+	})
+}
+
 func TestEachSDKsWorkerKeepsProjectsApart(t *testing.T) {
 	t.Parallel()
 	eachSDK(t, func(t *testing.T, _ string, program sdkProgram) {

@@ -42,4 +42,8 @@ def starter(workflow):
     runs.start(workflow["name"])
 
 
-mcpd.work(flaky, hopeless, unstorable, endless, gated, starter, lease_seconds=4.5)
+def bulky(_, step):
+    return list(step.omitted_steps) or "x" * 2_000_000
+
+
+mcpd.work(flaky, hopeless, unstorable, endless, gated, starter, bulky, lease_seconds=4.5)

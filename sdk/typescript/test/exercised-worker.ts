@@ -10,6 +10,7 @@ const tasks: Record<string, mcpd.Task> = {
     return step.attempt;
   },
   hopeless: () => Promise.reject(new mcpd.PermanentError("never")),
+  bulky: (_, step) => step.omittedSteps ?? "x".repeat(2_000_000),
   unstorable: () => 1n,
   async endless(folder: string, step) {
     writeFileSync(`${folder}/began`, "");

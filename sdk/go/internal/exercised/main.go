@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -20,6 +21,12 @@ var tasks = map[string]mcpd.Task{
 			panic("not yet")
 		}
 		return step.Attempt, nil
+	},
+	"bulky": func(_ context.Context, step mcpd.Step) (any, error) {
+		if step.OmittedSteps != nil {
+			return step.OmittedSteps, nil
+		}
+		return strings.Repeat("x", 2_000_000), nil
 	},
 	"hopeless":   func(context.Context, mcpd.Step) (any, error) { return nil, mcpd.Permanent(errors.New("never")) },
 	"unstorable": func(context.Context, mcpd.Step) (any, error) { return make(chan int), nil },

@@ -41,8 +41,9 @@ class Attempt:
     def __init__(self, daemon: Daemon, lease: dict[str, Any], seconds: float) -> None:
         self._daemon, self._lease, self._seconds = daemon, lease, seconds
         self._path = f"/v1/api/leases/{lease['lease_id']}/"
+        names = ("run_id", "step_id", "attempt", "idempotency_key", "steps")
         self._step = Step(
-            *(lease[name] for name in ("run_id", "step_id", "attempt", "idempotency_key", "steps")),
+            **{name: lease[name] for name in names},
             omitted_steps=tuple(lease.get("omitted_steps", ())),
         )
         self._finished = threading.Event()
