@@ -4,25 +4,17 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/mcpd/mcpd/domain/filter"
 	"github.com/mcpd/mcpd/domain/search"
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
-// tracesWithWord selects the ids of the traces that have a word in a chunk or in a log.
-func (s *session) tracesWithWord() string {
-	return `SELECT c.trace FROM ` + s.rowsWithWord("chunk_words") + ` w CROSS JOIN chunks c INDEXED BY chunk_owners ON c.id = w.rowid
-		UNION ALL
-		SELECT lt.id FROM ` + s.rowsWithWord("log_words") + ` w CROSS JOIN records r ON r.seq = w.rowid
-			CROSS JOIN traces lt ON lt.project = r.project AND lt.trace_id = r.trace_id`
-}
-
 // scope is the project that a query reads, and how to reach its rows.
 type scope struct {
 	project   string
 	fromIndex bool     // another index narrows far more than those that begin with the project
+	lead      string   // a rare word, from whose hits a search starts
 	probed    []string // words that are looked for trace by trace, since gathering their hits would cost more
 }
 
@@ -38,17 +30,6 @@ func (sc scope) restrict(q selection, alias string) {
 		alias = "+" + alias // the plus keeps SQLite from the indexes that begin with the project
 	}
 	q.where(alias+".project = ?", sc.project)
-}
-
-// whereWords adds a condition for each word of a search, which is the value of all its parameters.
-func (s *session) whereWords(q selection, text *search.Query, conditionFor func(word string) string) {
-	if len(text.Words()) == 0 {
-		q.where("FALSE")
-	}
-	for _, word := range text.Words() {
-		condition := conditionFor(word)
-		q.where(condition, slices.Repeat([]any{s.term(word)}, strings.Count(condition, "?"))...)
-	}
 }
 
 // whereTraces adds the conditions of filter.Traces.Admits, those on scores, and what the index knows of the text.
@@ -71,7 +52,7 @@ func (s *session) whereTraces(q selection, t string, sc scope, f filter.Traces) 
 		q.where(t + ".priced_spans > 0")
 	}
 	whereMeasures(q, t, f)
-	s.whereWholeTrace(q, t, sc, f)
+	s.whereWholeTrace(q, t, t+".id", sc, f)
 }
 
 // whereMeasures adds the conditions on columns that traces and spans both have.
@@ -84,7 +65,8 @@ func whereMeasures(q selection, alias string, f filter.Traces) {
 }
 
 // whereWholeTrace adds the conditions that are on the trace even when spans are listed.
-func (s *session) whereWholeTrace(q selection, t string, sc scope, f filter.Traces) {
+// id is the trace's id in the table that is read first, where Postgres expects to gather a word's hits only once.
+func (s *session) whereWholeTrace(q selection, t, id string, sc scope, f filter.Traces) {
 	q.whereIs(t+".trace_id", f.TraceID)
 	if f.Tool != "" {
 		q.where("EXISTS (SELECT 1 FROM spans called WHERE called.trace = "+t+".id AND called.type = 'tool_call' AND called.tool = ?)", f.Tool)
@@ -104,7 +86,7 @@ func (s *session) whereWholeTrace(q selection, t string, sc scope, f filter.Trac
 			if slices.Contains(sc.probed, word) {
 				return fmt.Sprintf(probeForWord, t)
 			}
-			return t + ".id IN (" + s.tracesWithWord() + ")"
+			return s.amongHits(id, s.tracesWithWord(), word == sc.lead)
 		})
 	}
 }

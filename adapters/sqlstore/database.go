@@ -62,6 +62,8 @@ type statement interface {
 // spelling is the few pieces of SQL that have no common form. Each is a format for fmt.Sprintf.
 type spelling struct {
 	rowsWithWord string // of an index's name: a table of rowid, with a parameter for the term
+	amongHits    string // of a column, and of a SELECT of the ids that have a word
+	amongFewHits string // the same for the word that leads a search
 	term         string // of a word, which holds no quote
 	elements     string // of a JSON list: a table of value
 	jsonList     string // of a column: an aggregate, NULL for no rows

@@ -26,6 +26,9 @@ func (postgres) name() string { return "postgres" }
 var postgresSpelling = spelling{
 	// The offset keeps the planner from testing the rows one by one, which would unpack every vector.
 	rowsWithWord: "(SELECT rowid FROM %s WHERE words @@ CAST(? AS text)::tsquery OFFSET 0)",
+	// A plain IN becomes a join, which gathers the hits again for every row of a project that the statistics do not know yet.
+	amongHits:    "(%s IN (%s)) IS TRUE",
+	amongFewHits: "%s = ANY (ARRAY(%s))",
 	term:         "'%s'",
 	elements:     "json_array_elements_text(%s)",
 	jsonList:     "json_agg(%[1]s ORDER BY %[1]s)",
@@ -80,10 +83,20 @@ func (postgres) readOptions() *sql.TxOptions {
 	return &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
 }
 
-// planSearch rules out reading the table of words, which looks small to the planner since its vectors are stored apart.
-func (postgres) planSearch(s *session, project string, _ []string) (scope, error) {
-	_, err := s.exec("SET LOCAL enable_seqscan = off")
-	return scope{project: project}, err
+// planSearch lets the first rare word lead, since the planner has no statistics of words.
+func (postgres) planSearch(s *session, project string, words []string) (scope, error) {
+	plan := scope{project: project}
+	// The table of words looks small enough to read, since its vectors are stored apart.
+	if _, err := s.exec("SET LOCAL enable_seqscan = off"); err != nil {
+		return plan, err
+	}
+	for _, word := range words {
+		if hits, err := s.countHits(word, rareHits); err != nil || hits < rareHits {
+			plan.lead = word
+			return plan, err
+		}
+	}
+	return plan, nil
 }
 
 func (postgres) lockProject(s *session, project string, alone bool) error {

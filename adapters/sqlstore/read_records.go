@@ -116,7 +116,9 @@ func (s *session) selectRecords(sc scope, f filter.Records) selection {
 	q.whereIs("r.trace_id", f.TraceID)
 	q.whereIs("r.span_id", f.SpanID)
 	if f.Text != nil {
-		s.whereWords(q, f.Text, func(string) string { return "r.seq IN (SELECT w.rowid FROM " + s.rowsWithWord("log_words") + " w)" })
+		s.whereWords(q, f.Text, func(word string) string {
+			return s.amongHits("r.seq", "SELECT w.rowid FROM "+s.rowsWithWord("log_words")+" w", word == sc.lead)
+		})
 	}
 	return q
 }

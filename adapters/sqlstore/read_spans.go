@@ -52,11 +52,12 @@ func (s *Store) ListSpans(ctx context.Context, project tenancy.Project, f filter
 func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 	columns, user := spanColumns.of("s")+", "+traceColumns.of("t"), f.Correlation[signal.UserID]
 	var q selection
+	id := "t.id"
 	if sc.fromIndex = sc.fromIndex || user != ""; sc.fromIndex || f.TraceID != "" {
 		q = s.selectFrom("traces t CROSS JOIN spans s ON s.trace = t.id", columns)
 		sc.restrict(q, "t")
 	} else {
-		q = s.selectFrom("spans s CROSS JOIN traces t ON t.id = s.trace", columns)
+		q, id = s.selectFrom("spans s CROSS JOIN traces t ON t.id = s.trace", columns), "+s.trace"
 		sc.restrict(q, "s")
 	}
 	if user != "" {
@@ -71,6 +72,6 @@ func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 	q.whereIs("s.model", f.Model)
 	q.whereIs("CASE WHEN s.demoted THEN 'generic' ELSE s.type END", string(f.Type))
 	whereMeasures(q, "s", f.Traces)
-	s.whereWholeTrace(q, "t", sc, f.Traces)
+	s.whereWholeTrace(q, "t", id, sc, f.Traces)
 	return q
 }

@@ -72,12 +72,6 @@ func (s *session) prepare(query string) (prepared statement, err error) {
 	return prepared, err
 }
 
-func (s *session) term(word string) string { return fmt.Sprintf(s.spelling().term, word) }
-
-func (s *session) rowsWithWord(index string) string {
-	return fmt.Sprintf(s.spelling().rowsWithWord, index)
-}
-
 // valuesOf selects the items of a JSON list.
 func (s *session) valuesOf(list string) string {
 	return "SELECT value FROM " + fmt.Sprintf(s.spelling().elements, list)

@@ -20,6 +20,8 @@ func (sqliteFile) name() string { return "sqlite" }
 
 var sqliteSpelling = spelling{
 	rowsWithWord: "%s(?)",
+	amongHits:    "%s IN (%s)",
+	amongFewHits: "%s IN (%s)",
 	term:         `"%s"`,
 	elements:     "json_each(%s)",
 	jsonList:     "nullif(json_group_array(%[1]s ORDER BY %[1]s), '[]')",

@@ -3,8 +3,6 @@ package sqlstore
 import "slices"
 
 const (
-	// rareHits is how few hits a word must have in order to lead a search.
-	rareHits = 2000
 	// hitsPerProbe is about how many of a word's hits can be gathered in the time that it takes to ask whether one chunk or log has it.
 	hitsPerProbe = 100
 	mostProbes   = 10_000
@@ -30,11 +28,11 @@ func (sqliteFile) planSearch(s *session, project string, words []string) (plan s
 	if len(words) == 0 || slices.Min(hits) == rareHits {
 		return plan, nil
 	}
-	plan.fromIndex = true
+	plan.fromIndex, plan.lead = true, words[slices.Index(hits, slices.Min(hits))]
 	if len(words) == 1 {
 		return plan, nil
 	}
-	probes, err := s.countProbes(words[slices.Index(hits, slices.Min(hits))])
+	probes, err := s.countProbes(plan.lead)
 	if err != nil || probes == mostProbes {
 		return plan, err
 	}
@@ -66,13 +64,4 @@ func (s *session) countProbes(word string) (int, error) {
 		return 0, err
 	}
 	return probes.value, nil
-}
-
-func (s *session) countHits(word string, most int) (int, error) {
-	hits, err := first[single[int]](s, `SELECT count(*) FROM (
-		SELECT 1 FROM chunk_words(?1) UNION ALL SELECT 1 FROM log_words(?1) LIMIT ?2)`, s.term(word), most)
-	if err != nil {
-		return 0, err
-	}
-	return hits.value, nil
 }

@@ -44,6 +44,7 @@ func otherQueries(filled loadReport) []query {
 	return []query{
 		{"a rare word, in spans", "spans?q=" + rare},
 		{"a common word", "traces?q=" + common},
+		{"a common word, in spans", "spans?q=" + common},
 		{"a rare and a common word", "traces?q=" + rare + "+" + common},
 		{"list with previews", "traces?previews=true"},
 		{"failed traces", "traces?status=error"},
