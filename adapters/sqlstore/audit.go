@@ -160,9 +160,10 @@ func (l *AuditLog) ListAudit(ctx context.Context, project tenancy.Project, f aud
 				cleaned[i] = signal.CleanText(target)
 			}
 			targets, _ := json.Marshal(cleaned) // strings always marshal
-			q.where(`(a.project, a.writer, a.seq) IN (
+			// SQLite seeks by a row of values only if they come from a simple SELECT.
+			q.where(`(a.project, a.writer, a.seq) IN (SELECT project, writer, seq FROM (
 				SELECT project, writer, seq FROM audit WHERE project = ? AND target IN (`+s.valuesOf("?")+`)
-				UNION SELECT project, writer, seq FROM audit_traces WHERE project = ? AND trace_id IN (`+s.valuesOf("?")+`))`,
+				UNION ALL SELECT project, writer, seq FROM audit_traces WHERE project = ? AND trace_id IN (`+s.valuesOf("?")+`)) hits)`,
 				project.Name(), string(targets), project.Name(), string(targets))
 		}
 		q.page("a.at", auditPosition, paging.After, paging.Limit+1)

@@ -42,8 +42,9 @@ func (s *session) locate(project string, identifiers []string, traceIDs ...strin
 		project: project, records: map[int64]*recordKey{},
 	}
 	for _, id := range identifiers {
+		// For a plain UNION, SQLite would walk all the project's traces in the order of their ids.
 		theirs, err := column[string](s, `SELECT trace_id FROM traces WHERE project = ?1 AND user_id = ?2
-			UNION SELECT trace_id FROM subjects WHERE project = ?1 AND user_id = ?2`, project, id)
+			UNION ALL SELECT trace_id FROM subjects WHERE project = ?1 AND user_id = ?2`, project, id)
 		if err == nil {
 			err = l.addRecords(s, "records_by_user", "project = ? AND user_id = ?", id)
 		}
