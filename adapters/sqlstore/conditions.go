@@ -14,7 +14,7 @@ import (
 type scope struct {
 	project   string
 	fromIndex bool     // another index narrows far more than those that begin with the project
-	lead      string   // a rare word, from whose hits a search starts
+	lead      string   // a rare word, whose hits are the best place to start
 	probed    []string // words that are looked for trace by trace, since gathering their hits would cost more
 }
 
@@ -65,7 +65,7 @@ func whereMeasures(q selection, alias string, f filter.Traces) {
 }
 
 // whereWholeTrace adds the conditions that are on the trace even when spans are listed.
-// id is the trace's id in the table that is read first, where Postgres expects to gather a word's hits only once.
+// id is the column to test against a word's hits. On the listed table, the test comes before the join.
 func (s *session) whereWholeTrace(q selection, t, id string, sc scope, f filter.Traces) {
 	q.whereIs(t+".trace_id", f.TraceID)
 	if f.Tool != "" {

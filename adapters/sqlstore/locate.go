@@ -8,10 +8,10 @@ import (
 	"github.com/mcpd/mcpd/domain/signal"
 )
 
-// tracesOfSubject selects the ids of the traces that have ever named a person. It takes the project and the person twice.
+// tracesOfSubject selects the ids of the traces that have ever named a person, some twice. It takes the project and the person twice.
 const tracesOfSubject = `
 	SELECT id FROM traces WHERE project = ? AND user_id = ?
-	UNION
+	UNION ALL
 	SELECT named.id FROM subjects CROSS JOIN traces named USING (project, trace_id) WHERE project = ? AND subjects.user_id = ?`
 
 // bareRecords is the records that name one of a trace's spans but no trace. It takes the project and the trace's row id.

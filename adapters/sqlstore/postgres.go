@@ -27,6 +27,7 @@ var postgresSpelling = spelling{
 	// The offset keeps the planner from testing the rows one by one, which would unpack every vector.
 	rowsWithWord: "(SELECT rowid FROM %s WHERE words @@ CAST(? AS text)::tsquery OFFSET 0)",
 	// A plain IN becomes a join, which gathers the hits again for every row of a project that the statistics do not know yet.
+	// IS TRUE makes them one hash table, and ARRAY one list, by which an index can seek.
 	amongHits:    "(%s IN (%s)) IS TRUE",
 	amongFewHits: "%s = ANY (ARRAY(%s))",
 	term:         "'%s'",

@@ -109,7 +109,7 @@ func (s *session) selectRecords(sc scope, f filter.Records) selection {
 		q.whereIs("r."+columnOf(signal.Field(field)), wanted)
 	}
 	label := "r.label"
-	if f.TraceID != "" || f.SpanID != "" {
+	if f.TraceID != "" || f.SpanID != "" || f.Correlation[signal.UserID] != "" {
 		label = "+" + label // an id narrows far more than a level does, so its index should lead
 	}
 	q.whereIs(label, f.Label)

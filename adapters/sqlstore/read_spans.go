@@ -57,7 +57,7 @@ func (s *session) selectSpans(sc scope, f filter.Spans) selection {
 		q = s.selectFrom("traces t CROSS JOIN spans s ON s.trace = t.id", columns)
 		sc.restrict(q, "t")
 	} else {
-		q, id = s.selectFrom("spans s CROSS JOIN traces t ON t.id = s.trace", columns), "+s.trace"
+		q, id = s.selectFrom("spans s CROSS JOIN traces t ON t.id = s.trace", columns), "+s.trace" // the plus keeps SQLite on spans_by_start
 		sc.restrict(q, "s")
 	}
 	if user != "" {

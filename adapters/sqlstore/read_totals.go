@@ -37,7 +37,11 @@ func (s *session) chartRows(chart *analytics.Chart, project tenancy.Project, win
 	if f.Window = window; chart.Unit() != analytics.Traces {
 		f.Window = filter.Window{}
 	}
-	exactly, err := s.exactConditions(project, f)
+	sc, err := s.scopeOf(project.Name(), f.Text)
+	if err != nil {
+		return err
+	}
+	exactly, err := s.exactConditions(sc, f)
 	if err != nil {
 		return err
 	}
@@ -46,9 +50,14 @@ func (s *session) chartRows(chart *analytics.Chart, project tenancy.Project, win
 		exactly(q, "t")
 		return feed(each[traceRow](s, q.String(), *q.values...), func(r *traceRow) error { return chart.AddTrace(&r.Trace) })
 	}
-	q := s.selectFrom("spans s JOIN traces t ON t.id = s.trace", spanColumns.of("s"))
+	var q selection
+	if sc.fromIndex || narrowestIndex(f, sc) != "" {
+		q = s.selectFrom("traces t CROSS JOIN spans s ON s.trace = t.id", spanColumns.of("s"))
+	} else {
+		q = s.selectFrom("spans s JOIN traces t ON t.id = s.trace", spanColumns.of("s"))
+		q.where("s.project = ?", project.Name())
+	}
 	exactly(q, "t")
-	q.where("s.project = ?", project.Name())
 	q.within("s.started_at", window)
 	if chart.Unit() == analytics.ToolCalls {
 		q.where("s.type = 'tool_call'")
@@ -72,11 +81,7 @@ func feed[R any](rows iter.Seq2[R, error], take func(R) error) error {
 
 // exactConditions is whereTraces for queries that add rows up and so cannot sift
 // them afterwards: it first finds the traces that the index offers in error.
-func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (func(q selection, alias string), error) {
-	sc, err := s.scopeOf(project.Name(), f.Text)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) exactConditions(sc scope, f filter.Traces) (func(q selection, alias string), error) {
 	var mistaken []int64
 	if f.Text != nil {
 		q := s.selectFrom("traces t", traceColumns.of("t"))
@@ -89,7 +94,7 @@ func (s *session) exactConditions(project tenancy.Project, f filter.Traces) (fun
 			return nil, err
 		}
 		for _, row := range doubtful {
-			ok, err := s.openTrace(project.Name(), row).matches(f)
+			ok, err := s.openTrace(sc.project, row).matches(f)
 			if err != nil {
 				return nil, err
 			}
@@ -126,7 +131,11 @@ func (s *Store) ListGroups(
 		key, index = "user_id", "traces_by_user"
 	}
 	groups, err := read(ctx, s.db, func(s *session) (groups []*analytics.Group, err error) {
-		exactly, err := s.exactConditions(project, f)
+		sc, err := s.scopeOf(project.Name(), f.Text)
+		if err != nil {
+			return nil, err
+		}
+		exactly, err := s.exactConditions(sc, f)
 		if err != nil {
 			return nil, err
 		}

@@ -46,12 +46,27 @@ func (s *Store) ListTraces(
 func narrowestIndex(f filter.Traces, sc scope) string {
 	switch {
 	case sc.fromIndex:
-	case f.Among != nil:
+		return ""
+	case f.Among != nil || f.TraceID != "":
 		return " INDEXED BY traces_by_id"
 	case !f.Received.From.IsZero():
 		return " INDEXED BY traces_by_arrival"
 	}
+	for _, index := range correlationIndexes {
+		if f.Correlation[index.field] != "" {
+			return " INDEXED BY " + index.name
+		}
+	}
 	return ""
+}
+
+// correlationIndexes begins with the fields that the fewest traces tend to share.
+var correlationIndexes = []struct {
+	field signal.Field
+	name  string
+}{
+	{signal.RequestID, "traces_by_request"}, {signal.RunID, "traces_by_run"}, {signal.SessionID, "traces_by_conversation"}, {signal.ThreadID, "traces_by_thread"},
+	{signal.UserID, "traces_by_user"}, {signal.ResourceID, "traces_by_resource"}, {signal.ExperimentID, "traces_by_experiment"},
 }
 
 func pageTraces(q selection, sort filter.Sort, after *filter.Position, limit int) {
