@@ -189,12 +189,12 @@ func (w *postgresRows) changeIndex(table string, changes indexChanges) (err erro
 	var rows []int64
 	var texts []string
 	for _, entry := range changes.added {
-		words := strings.TrimSuffix(entry.words, " ")
+		words := strings.TrimSuffix(entry.Words, " ")
 		for len(words) > mostWordBytes {
 			cut := strings.LastIndexByte(words[:mostWordBytes], ' ')
-			rows, texts, words = append(rows, entry.row), append(texts, words[:cut]), words[cut+1:]
+			rows, texts, words = append(rows, entry.ID), append(texts, words[:cut]), words[cut+1:]
 		}
-		rows, texts = append(rows, entry.row), append(texts, words)
+		rows, texts = append(rows, entry.ID), append(texts, words)
 	}
 	if len(rows) > 0 && err == nil {
 		_, err = w.exec("INSERT INTO "+table+` SELECT rowid, array_to_tsvector(string_to_array(words COLLATE "C", ' '))

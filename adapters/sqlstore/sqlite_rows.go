@@ -1,9 +1,7 @@
 package sqlstore
 
 import (
-	"cmp"
-	"slices"
-
+	"github.com/mcpd/mcpd/adapters/sqlstore/fts5"
 	"github.com/mcpd/mcpd/domain/analytics"
 )
 
@@ -113,20 +111,22 @@ func (w *sqliteRows) changeRollups(project string, changes analytics.Rollups) er
 	return nil
 }
 
-// changeIndex goes in order of row, since FTS5 writes a segment at each step back.
 func (w *sqliteRows) changeIndex(table string, changes indexChanges) error {
-	insert, remove := "INSERT INTO "+table+" (rowid, words) VALUES (?, ?)", "DELETE FROM "+table+" WHERE rowid = ?"
-	slices.Sort(changes.removed)
-	for _, row := range changes.removed {
-		if _, err := w.exec(remove, row); err != nil {
-			return err
-		}
+	return fts5.Index{Tx: indexTx{w.session}, Table: table}.Change(changes.removed, changes.added)
+}
+
+// indexTx implements fts5.Tx.
+type indexTx struct{ *session }
+
+func (tx indexTx) Exec(query string, args ...any) error {
+	_, err := tx.exec(query, args...)
+	return err
+}
+
+func (tx indexTx) Bytes(query string, args ...any) ([]byte, error) {
+	found, err := first[single[[]byte]](tx.session, query, args...)
+	if found == nil {
+		return nil, err
 	}
-	slices.SortFunc(changes.added, func(a, b indexEntry) int { return cmp.Compare(a.row, b.row) })
-	for _, entry := range changes.added {
-		if _, err := w.exec(insert, entry.row, entry.words); err != nil {
-			return err
-		}
-	}
-	return nil
+	return found.value, err
 }

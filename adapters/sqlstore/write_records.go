@@ -47,7 +47,7 @@ func (tx *writeTx) writeRecords() error {
 	replaced, err := tx.rows.putRecords(records)
 	for _, r := range records {
 		if r.kind == signal.KindLog {
-			tx.logWords.added = append(tx.logWords.added, indexEntry{r.seq, r.Words})
+			tx.logWords.added = append(tx.logWords.added, indexEntry{ID: r.seq, Words: r.Words})
 		}
 	}
 	left := map[traceKey]bool{}

@@ -79,7 +79,7 @@ func (tx *writeTx) writePiece(p *piece, stored *storedNodes) error {
 	if err != nil {
 		return err
 	}
-	tx.chunkWords.added = append(tx.chunkWords.added, indexEntry{chunk, p.chunk.Words})
+	tx.chunkWords.added = append(tx.chunkWords.added, indexEntry{ID: chunk, Words: p.chunk.Words})
 	for _, change := range changes {
 		rollups.Span(change.Was, -1)
 		rollups.Span(&change.Now, 1)

@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"maps"
 
+	"github.com/mcpd/mcpd/adapters/sqlstore/fts5"
 	"github.com/mcpd/mcpd/domain/analytics"
 )
 
@@ -44,10 +45,7 @@ type indexChanges struct {
 	removed []int64
 }
 
-type indexEntry struct {
-	row   int64
-	words string
-}
+type indexEntry = fts5.Row
 
 func newWriteTx(s *session, alone bool) *writeTx {
 	return &writeTx{
