@@ -31,7 +31,9 @@ func (costBySize) CallCost(function, _ string, args []ref.Val, result ref.Val) *
 		}
 	case operators.Equals, operators.NotEquals, operators.In:
 		return new(comparisonCost(function, args[0], args[1]))
-	case overloads.Matches, overloads.Contains: // CEL prices these by both lengths
+	case overloads.Matches: // matchCall.pay gives the price as the argument
+		return new(uint64(args[0].(types.Uint)))
+	case overloads.Contains: // CEL prices it by both lengths
 	default:
 		for _, arg := range args {
 			if n := textLength(arg); n > bytesPerOperation {
@@ -124,6 +126,8 @@ func textLength(v ref.Val) uint64 {
 	case types.String:
 		return uint64(len(v))
 	case types.Bytes:
+		return uint64(len(v))
+	case bigNumber:
 		return uint64(len(v))
 	}
 	return 0

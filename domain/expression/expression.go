@@ -28,7 +28,12 @@ const (
 	// MaxCost is about as many operations, which is enough to reshape a list of 10,000 objects.
 	MaxCost   = 1_000_000
 	maxLength = 8192
+	// MaxResult is in bytes of JSON.
+	MaxResult = 2 << 20
 )
+
+// ErrTooLarge says that a result is over MaxResult. What it only passes on is not built anew, and is the caller's to measure.
+var ErrTooLarge = fmt.Errorf("its result is over %d MiB", MaxResult>>20)
 
 var variables = []string{Input, State, Steps, Item, Index, Error}
 
@@ -76,16 +81,16 @@ func Compile(text string, want Want) (*Expression, error) {
 		return nil, fmt.Errorf("it must give %s, and gives %s", want.name, got)
 	}
 	program, err := env.Program(checked, cel.CostLimit(MaxCost), cel.CostTracking(costBySize{}),
-		cel.CustomDecoratorV2(guardComparisons), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+		cel.CustomDecoratorV2(guardComparisons), cel.CustomDecoratorV2(guardMatches))
 	if err != nil {
 		return nil, err
 	}
 	return &Expression{Text: text, Reads: pathsIn(checked), program: program}, nil
 }
 
-// Eval needs a value for each variable in Reads. It also says what the evaluation cost.
+// Eval needs a value for each variable in Reads. It also says what the evaluation cost, with the conversions from and to JSON.
 func (e *Expression) Eval(values map[string]value.Value) (result value.Value, cost int, err error) {
-	adapter, bindings := &adapter{}, make(map[string]any, len(values))
+	adapter, bindings := &adapter{}, map[string]any{patternsName: patterns{}}
 	for name, v := range values {
 		bindings[name] = adapter.NativeToValue(v)
 	}
@@ -94,12 +99,12 @@ func (e *Expression) Eval(values map[string]value.Value) (result value.Value, co
 		return nil, MaxCost, errTooCostly
 	}
 	if spent := details.ActualCost(); spent != nil {
-		cost = int(*spent)
+		cost = int(*spent) + adapter.converted/bytesPerOperation
 	}
 	if err != nil {
 		return nil, cost, err
 	}
-	room := maxResultValues
+	room := MaxResult
 	result, err = toJSON(out, &room)
-	return result, cost, err
+	return result, cost + (MaxResult-max(room, 0))/bytesPerOperation, err
 }

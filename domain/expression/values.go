@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -18,9 +19,6 @@ import (
 
 	"github.com/mcpd/mcpd/domain/value"
 )
-
-// maxResultValues stops a result that holds one part many times over from being built in full.
-const maxResultValues = 1 << 20
 
 // object and list remember their JSON, so that what an expression only passes on keeps its order and every digit.
 type (
@@ -35,7 +33,18 @@ type (
 )
 
 // adapter converts JSON to CEL a level at a time, as far as one evaluation looks.
-type adapter struct{ objects map[*value.Member]object }
+// What is large it converts once, since CEL counts an access as one operation.
+type adapter struct {
+	objects   map[*value.Member]object
+	numbers   map[textID]ref.Val
+	converted int // about the bytes of those
+}
+
+// textID tells a text by its place, since hashing would read all of it.
+type textID struct {
+	start  *byte
+	length int
+}
 
 func (a *adapter) NativeToValue(native any) ref.Val {
 	switch v := native.(type) {
@@ -46,7 +55,7 @@ func (a *adapter) NativeToValue(native any) ref.Val {
 	case value.String:
 		return types.String(v)
 	case value.Number:
-		return number(string(v))
+		return a.number(string(v))
 	case value.Array:
 		return list{types.NewList(a, v), v}
 	case value.Object:
@@ -56,23 +65,40 @@ func (a *adapter) NativeToValue(native any) ref.Val {
 }
 
 func (a *adapter) object(source value.Object) object {
-	const worthKeeping = 16
-	large := len(source) >= worthKeeping
-	if large && a.objects[&source[0]].source != nil {
+	const perMember, worthKeeping = 16, 256
+	if len(source) > 0 && a.objects[&source[0]].source != nil {
 		return a.objects[&source[0]]
 	}
-	members := make(map[string]any, len(source))
+	members, size := make(map[string]any, len(source)), 0
 	for _, member := range source {
 		members[member.Key] = member.Value
+		size += perMember + len(member.Key)
 	}
 	converted := object{types.NewStringInterfaceMap(a, members), source}
-	if large {
+	if size >= worthKeeping {
 		if a.objects == nil {
 			a.objects = map[*value.Member]object{}
 		}
 		a.objects[&source[0]] = converted
+		a.converted += size
 	}
 	return converted
+}
+
+func (a *adapter) number(text string) ref.Val {
+	const worthKeeping = 32
+	if len(text) < worthKeeping {
+		return number(text)
+	}
+	id := textID{unsafe.StringData(text), len(text)}
+	if a.numbers[id] == nil {
+		if a.numbers == nil {
+			a.numbers = map[textID]ref.Val{}
+		}
+		a.numbers[id] = number(text)
+		a.converted += len(text)
+	}
+	return a.numbers[id]
 }
 
 func number(text string) ref.Val {
@@ -108,9 +134,10 @@ func (n bigNumber) ConvertToNative(reflect.Type) (any, error) {
 	return nil, errors.New("a number of over 64 bits cannot be converted")
 }
 
+// toJSON takes from room no more than v's size as JSON, so that a result that holds one part many times over is not built in full.
 func toJSON(v ref.Val, room *int) (value.Value, error) {
 	if *room--; *room < 0 {
-		return nil, fmt.Errorf("its result holds over %d values", maxResultValues)
+		return nil, ErrTooLarge
 	}
 	switch v := v.(type) {
 	case object:
@@ -122,6 +149,7 @@ func toJSON(v ref.Val, room *int) (value.Value, error) {
 	case traits.Lister:
 		items := value.Array{}
 		for each := v.Iterator(); each.HasNext() == types.True; {
+			*room-- // the comma or bracket after it
 			item, err := toJSON(each.Next(), room)
 			if err != nil {
 				return nil, err
@@ -129,8 +157,16 @@ func toJSON(v ref.Val, room *int) (value.Value, error) {
 			items = append(items, item)
 		}
 		return items, nil
+	case types.Bytes:
+		if base64.StdEncoding.EncodedLen(len(v)) > *room {
+			return nil, ErrTooLarge
+		}
 	}
-	return scalarToJSON(v)
+	scalar, err := scalarToJSON(v)
+	if *room -= max(len(value.Text(scalar))-1, 0); *room < 0 {
+		return nil, ErrTooLarge
+	}
+	return scalar, err
 }
 
 // objectToJSON sorts the keys, since CEL's maps have no order.
@@ -142,6 +178,7 @@ func objectToJSON(m traits.Mapper, room *int) (value.Value, error) {
 		if !ok {
 			return nil, errors.New("the keys of a JSON object must be strings")
 		}
+		*room -= len(name) + len(`"":,`)
 		member, err := toJSON(m.Get(key), room)
 		if err != nil {
 			return nil, err
