@@ -113,9 +113,12 @@ func (m *machine) beginWait(s *openStep) {
 // beginSet evaluates every value against the state as it was, and gives what it wrote as its output.
 func (m *machine) beginSet(s *openStep) *Failure {
 	state, _ := m.read(s.run, s.run.State).(value.Object)
-	state, written := slices.Clone(state), value.Object{}
+	state, written, room := slices.Clone(state), value.Object{}, MaxPayload
 	for _, assignment := range s.def.Values {
 		v, failure := m.evaluate(s.run, s, "values."+assignment.Key, assignment.Value)
+		if failure == nil {
+			failure = m.fit("the state", v, &room)
+		}
 		if failure != nil {
 			return failure
 		}

@@ -170,6 +170,7 @@ func (m *machine) reopen(r *openRun, by Actor) {
 }
 
 // Tick does what has become due on some steps of one run. A step that is not due is left alone, so it is safe to repeat.
+// Those that it has no budget left for stay due.
 type Tick struct {
 	RunID string
 	Keys  []string
@@ -182,6 +183,8 @@ func (c Tick) apply(m *machine) {
 	}
 	for _, s := range m.load(r, c.Keys...) {
 		switch {
+		case m.exhausted(): // the end of a step can evaluate a loop's condition
+			return
 		case s == nil || s.Due.IsZero() || s.Due.After(m.now):
 		case s.Status == Pending:
 			m.agenda = append(m.agenda, s)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,22 +11,65 @@ import (
 	"github.com/mcpd/mcpd/domain/workflow"
 )
 
+// maxStepCost bounds the values of a set, or the cases of a branch, together. A step cannot be left half begun for a Tick.
+const maxStepCost = 4 * expression.MaxCost
+
+// usage is what a step's expressions have taken in this command.
+type usage struct {
+	cost    int
+	outputs map[string]int // the size of each, by its step's id
+}
+
+// read counts the outputs of steps, and returns the size of all so far.
+func (u *usage) read(steps []*openStep) (size int) {
+	if u.outputs == nil {
+		u.outputs = map[string]int{}
+	}
+	for _, s := range steps {
+		u.outputs[s.ID()] = s.Output.Bytes()
+	}
+	for _, bytes := range u.outputs {
+		size += bytes
+	}
+	return size
+}
+
 // evaluate notes on the step what the expression read and gave. A nil step stands for the workflow's output.
 func (m *machine) evaluate(r *openRun, s *openStep, field string, e *expression.Expression) (value.Value, *Failure) {
-	values := map[string]value.Value{}
+	values, used := map[string]value.Value{}, &usage{}
+	if s != nil {
+		used = &s.used
+	}
 	for _, path := range e.Reads {
-		if name := path[0]; values[name] == nil {
-			values[name] = m.variable(r, s, field, name, e)
+		switch name := path[0]; {
+		case values[name] != nil:
+		case name == expression.Steps:
+			named := m.named(r, s, e)
+			if used.read(named) > maxOutputsBytes {
+				return nil, overLimit(field, "the outputs that are read come to over %d MiB; name fewer steps, as in steps.id", maxOutputsBytes>>20)
+			}
+			values[name] = m.outputs(named)
+		default:
+			values[name] = m.variable(r, s, field, name)
 		}
 	}
 	result, cost, err := e.Eval(values)
-	if m.spent += cost / operationsPerUnit; s != nil {
+	if m.spent += cost; s != nil {
 		s.note(field, e, values, result)
 	}
-	if err != nil {
+	switch used.cost += cost; {
+	case errors.Is(err, expression.ErrTooLarge):
+		return nil, tooBig("the result of " + excerpt.Of(field, 200))
+	case err != nil:
 		return nil, badExpression(field, e, err.Error())
+	case used.cost > maxStepCost:
+		return nil, overLimit(field, "the step's expressions together cost over %d operations; split it into several steps", maxStepCost)
 	}
 	return result, nil
+}
+
+func overLimit(field, format string, limit int) *Failure {
+	return &Failure{Code: OverLimit, Message: excerpt.Of(field, 200) + ": " + fmt.Sprintf(format, limit)}
 }
 
 func badExpression(field string, e *expression.Expression, cause string) *Failure {
@@ -33,7 +77,7 @@ func badExpression(field string, e *expression.Expression, cause string) *Failur
 	return &Failure{Code: BadExpression, Message: excerpt.Of(place+": "+cause, 1000), Traced: place + " failed; the run has the cause"}
 }
 
-func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expression.Expression) value.Value {
+func (m *machine) variable(r *openRun, s *openStep, field, name string) value.Value {
 	switch name {
 	case expression.Input:
 		return m.read(r, r.Input)
@@ -48,18 +92,22 @@ func (m *machine) variable(r *openRun, s *openStep, field, name string, e *expre
 			return value.Int(int64(s.Done))
 		}
 		return value.Int(int64(s.at[len(s.at)-1]))
-	case expression.Error:
+	default: // expression.Error
 		f := m.around(s, s.def.Handled()).Error
 		return value.Object{{Key: "code", Value: value.String(f.Code)}, {Key: "message", Value: value.String(f.Message)}, {Key: "step", Value: value.String(f.Step)}}
 	}
+}
+
+// named gives the steps whose outputs an expression may look at, and reads none of those.
+func (m *machine) named(r *openRun, s *openStep, e *expression.Expression) []*openStep {
 	var def *workflow.Step
 	var at position
 	if s != nil {
 		def, at = s.def, s.at
 	}
-	return m.outputs(m.succeeded(r, at, slices.DeleteFunc(r.workflow.Visible(def), func(target *workflow.Step) bool {
+	return m.succeeded(r, at, slices.DeleteFunc(r.workflow.Visible(def), func(target *workflow.Step) bool {
 		return !slices.ContainsFunc(e.Reads, func(p expression.Path) bool { return p[0] == expression.Steps && (len(p) == 1 || p[1] == target.ID) })
-	})))
+	}))
 }
 
 // succeeded gives those of the targets that have, as seen from a position.
@@ -137,6 +185,8 @@ func describe(v value.Value) string {
 		return fmt.Sprintf("a list of %d", len(v))
 	case value.Object:
 		return "an object"
+	case value.Number:
+		return excerpt.Of(string(v), 100)
 	case value.String:
 		return string(value.AppendString(nil, excerpt.Of(string(v), 100)))
 	}

@@ -13,9 +13,9 @@ import (
 // A command stops beginning steps once it has done so much, and leaves the rest to a Tick.
 // So no run holds up the others, and the memory that a command takes is bounded.
 const (
-	workUnits         = 1000 // a step's beginning is one
-	bytesPerUnit      = 16 << 10
-	operationsPerUnit = 100
+	commandCost       = 1000 * beginningCost // in operations, as an expression's cost is
+	beginningCost     = 100
+	bytesPerOperation = 160 // of a payload that is read or written
 )
 
 // Command is something that happens to runs.
@@ -78,6 +78,7 @@ type machine struct {
 	runs    map[string]*openRun
 	steps   map[Ref]*openStep // nil for one that is known not to exist
 	blobs   map[blobKey]newBlob
+	parsed  parsedBlobs
 	opened  []*openRun
 	changed []*openStep
 	agenda  []*openStep // pending
@@ -94,13 +95,15 @@ type openRun struct {
 
 // work begins pending steps, which may leave others pending.
 func (m *machine) work() {
-	for ; len(m.agenda) > 0 && m.spent < workUnits; m.agenda = m.agenda[1:] {
+	for ; len(m.agenda) > 0 && !m.exhausted(); m.agenda = m.agenda[1:] {
 		if s := m.agenda[0]; s.Status == Pending {
-			m.spent++
+			m.spent += beginningCost
 			m.begin(s)
 		}
 	}
 }
+
+func (m *machine) exhausted() bool { return m.spent >= commandCost }
 
 // run returns nil for one that is not stored, or is beyond reach.
 func (m *machine) run(id string) *openRun {

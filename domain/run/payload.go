@@ -48,11 +48,33 @@ type newBlob struct {
 	value value.Value
 }
 
+// parsedBlobs lets a command read, and pay for, a blob once, however many items or expressions use it.
+type parsedBlobs struct {
+	values map[blobKey]value.Value
+	bytes  int
+}
+
+// maxParsedBytes is more than one step can read.
+const maxParsedBytes = 2 * maxOutputsBytes
+
 func (m *machine) read(r *openRun, p Payload) value.Value {
-	if blob, ok := m.blobs[blobKey{Root(r.ID), p.Ref}]; ok {
+	key := blobKey{Root(r.ID), p.Ref}
+	if blob, ok := m.blobs[key]; ok {
 		return blob.value
 	}
-	return must(p.Value(m.stored, r.ID))
+	if v, ok := m.parsed.values[key]; ok {
+		return v
+	}
+	m.spent += 1 + p.Bytes()/bytesPerOperation
+	v := must(p.Value(m.stored, r.ID))
+	if p.Ref != "" {
+		if m.parsed.values == nil || m.parsed.bytes+p.Size > maxParsedBytes {
+			m.parsed = parsedBlobs{values: map[blobKey]value.Value{}}
+		}
+		m.parsed.values[key] = v
+		m.parsed.bytes += p.Size
+	}
+	return v
 }
 
 // keep makes a payload, or says which limit the value is over.
@@ -61,24 +83,32 @@ func (m *machine) keep(r *openRun, what string, v value.Value) (Payload, *Failur
 }
 
 func (m *machine) keepUnder(r *openRun, prefix, what string, v value.Value) (Payload, *Failure) {
-	var text []byte
-	room := MaxPayload
-	if !shallow(v, maxPayloadDepth, &room) {
-		return Payload{}, &Failure{Code: OverLimit, Message: fmt.Sprintf("%s is nested over %d deep", what, maxPayloadDepth)}
+	if failure := m.fit(what, v, new(MaxPayload)); failure != nil {
+		return Payload{}, failure
 	}
-	if room >= 0 {
-		text = value.Append(nil, v)
-	}
-	if room < 0 || len(text) > MaxPayload {
+	text := value.Append(nil, v)
+	if m.spent += len(text) / bytesPerOperation; len(text) > MaxPayload {
 		return Payload{}, tooBig(what)
 	}
 	if len(text) <= maxInline {
 		return Payload{JSON: text}, nil
 	}
-	m.spent += len(text) / bytesPerUnit
 	p := Payload{Ref: prefix + digest(16, string(text)), Size: len(text)}
 	m.blobs[blobKey{Root(r.ID), p.Ref}] = newBlob{text, v}
 	return p, nil
+}
+
+// fit takes v from the room in a payload, or says which limit it is over.
+func (m *machine) fit(what string, v value.Value, room *int) (failure *Failure) {
+	if !shallow(v, maxPayloadDepth, room) {
+		failure = &Failure{Code: OverLimit, Message: fmt.Sprintf("%s is nested over %d deep", what, maxPayloadDepth)}
+	} else if *room < 0 {
+		failure = tooBig(what)
+	}
+	if failure != nil { // on_error lets each item of a map try again
+		m.spent += (MaxPayload - *room) / bytesPerOperation
+	}
+	return failure
 }
 
 func tooBig(what string) *Failure {

@@ -28,7 +28,7 @@ import (
 
 // The limits of a run.
 const (
-	MaxPayload = 2 << 20
+	MaxPayload = 2 << 20 // expression.MaxResult must be no less
 	MaxEvents  = 50_000
 	MaxDepth   = 16 // of child runs
 	// MaxExpiries ends a task that kills each worker that takes it. Expired leases do not use up its attempts.

@@ -18,6 +18,7 @@ type openStep struct {
 	new, changed bool
 	wasBusy      bool
 	awaited      string
+	used         usage
 }
 
 // position is the turn or item of each repeater around a step.

@@ -18,7 +18,7 @@ import (
 // maxGrantBytes is the size of payloads after which a claim takes no further task.
 const maxGrantBytes = 8 << 20
 
-// maxOutputsBytes is the most that the outputs in one grant come to.
+// maxOutputsBytes is the most that the outputs in one grant, or those that one step's expressions read, come to.
 const maxOutputsBytes = 16 << 20
 
 // Grant is an attempt in a worker's hands.
