@@ -53,6 +53,9 @@ func (s *session) chartRows(chart *analytics.Chart, project tenancy.Project, win
 	var q selection
 	if sc.fromIndex || narrowestIndex(f, sc) != "" {
 		q = s.selectFrom("traces t CROSS JOIN spans s ON s.trace = t.id", spanColumns.of("s"))
+		// A trace lasts as long as its spans do, so the spans of those outside the window go unread.
+		q.within("+t.ended_at", filter.Window{From: window.From})
+		q.within("+t.started_at", filter.Window{To: window.To})
 	} else {
 		q = s.selectFrom("spans s JOIN traces t ON t.id = s.trace", spanColumns.of("s"))
 		q.where("s.project = ?", project.Name())

@@ -95,6 +95,15 @@ var chartCases = cases{
 		}
 	},
 
+	"one user's calls count by their own start, wherever their traces begin and end": func(t *testing.T, c client) {
+		call := func(trace int, at time.Duration, input int64) signal.Signal {
+			return fx.Span(trace, 2, fx.Under(1), fx.Timed(at, 0), fx.Call("large", input, 0), fx.With(signal.UserID, "ann"))
+		}
+		c.write(t, call(1, hour-1, 1), call(2, hour, 2), call(3, 2*hour-1, 4), call(4, 2*hour, 8), call(5, 90*time.Minute, 16), fx.Span(5, 1, fx.Timed(0, day)))
+		ofAnn := filter.Traces{Window: window(hour, 2*hour), Correlation: signal.Correlation{signal.UserID: "ann"}}
+		c.expectChart(t, analytics.Query{Step: day, GroupBy: "model", Filter: ofAnn}, cell{0, "large", 3, 0, 22, 0})
+	},
+
 	"a replacement moves a call and leaves nothing behind": func(t *testing.T, c client) {
 		c.write(t, fx.Span(1, 1, fx.Named("old"), fx.Call("large", 9, 0), fx.Costing(9), fx.Failing))
 		c.write(t, fx.Span(1, 1, fx.Named("new"), fx.Call("small", 2, 0), fx.Timed(2*hour, time.Minute)))
