@@ -100,7 +100,7 @@ func (w *postgresRows) addChunk(trace int64, frame []byte) (int64, error) {
 	return id, nil
 }
 
-func (w *postgresRows) saveSpan(project string, row *spanRow, replaces bool) error {
+func (w *postgresRows) saveSpan(project string, row spanRow, replaces bool) error {
 	if replaces {
 		w.oldSpans.traces, w.oldSpans.ids = append(w.oldSpans.traces, row.owner), append(w.oldSpans.ids, row.SpanID)
 	}

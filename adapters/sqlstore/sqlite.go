@@ -63,9 +63,7 @@ func sqliteCode(err error) int {
 	return 0
 }
 
-func (sqliteFile) rowWriter(s *session) rowWriter {
-	return &sqliteRows{session: s, sparse: map[sparseKey]string{}}
-}
+func (sqliteFile) rowWriter(s *session) rowWriter { return newSQLiteRows(s) }
 
 func (sqliteFile) storedVersion(ctx context.Context, tx bun.Tx, schema string) (int, error) {
 	used, err := tx.NewSelect().Table("sqlite_schema").Exists(ctx)

@@ -16,6 +16,18 @@ var (
 type sqliteRows struct {
 	*session
 	sparse map[sparseKey]string
+	values []any // reused by insertSet
+
+	// Every span is written through these, so that the list of its fields is made once.
+	span       spanRow
+	project    string
+	spanFields []any
+}
+
+func newSQLiteRows(s *session) *sqliteRows {
+	w := &sqliteRows{session: s, sparse: map[sparseKey]string{}}
+	w.spanFields = append(w.span.fields(), &w.project)
+	return w
 }
 
 func (w *sqliteRows) openTraces(pieces []*piece) ([]*storedNodes, error) {
@@ -52,8 +64,9 @@ func (w *sqliteRows) addChunk(trace int64, frame []byte) (int64, error) {
 	return w.insert("INSERT INTO chunks (trace, body) VALUES (?, ?)", trace, frame)
 }
 
-func (w *sqliteRows) saveSpan(project string, row *spanRow, _ bool) error {
-	_, err := w.insertSet("INSERT OR REPLACE", "spans", writtenSpanColumns, append(row.fields(), &project))
+func (w *sqliteRows) saveSpan(project string, row spanRow, _ bool) error {
+	w.span, w.project = row, project
+	_, err := w.insertSet("INSERT OR REPLACE", "spans", writtenSpanColumns, w.spanFields)
 	return err
 }
 

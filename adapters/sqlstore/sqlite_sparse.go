@@ -13,7 +13,7 @@ type sparseKey struct {
 
 // insertSet inserts the fields that are set, and leaves the others to the table's default of NULL or 0.
 func (w *sqliteRows) insertSet(verb, table string, names columns, fields []any) (int64, error) {
-	key, values := sparseKey{verb: verb, table: table}, fields[:0]
+	key, values := sparseKey{verb: verb, table: table}, w.values[:0]
 	for i, field := range fields {
 		v, err := plain(field)
 		if err != nil {
@@ -23,10 +23,13 @@ func (w *sqliteRows) insertSet(verb, table string, names columns, fields []any) 
 			key.named, values = key.named|1<<i, append(values, v)
 		}
 	}
-	if w.sparse[key] == "" {
-		w.sparse[key] = verb + " " + key.pick(names).into(table)
+	query := w.sparse[key]
+	if query == "" {
+		query = verb + " " + key.pick(names).into(table)
+		w.sparse[key] = query
 	}
-	return w.insert(w.sparse[key], values...)
+	w.values = values
+	return w.insert(query, values...)
 }
 
 // updateChanged sets the fields that differ, which also spares the indexes on the others.

@@ -84,7 +84,7 @@ func (tx *writeTx) writePiece(p *piece, stored *storedNodes) error {
 		rollups.Span(change.Was, -1)
 		rollups.Span(&change.Now, 1)
 		if n := &change.Now; change.Arrived {
-			err = tx.rows.saveSpan(p.key.project, &spanRow{owner: row.id, chunk: chunk, Node: *n}, change.Was != nil)
+			err = tx.rows.saveSpan(p.key.project, spanRow{owner: row.id, chunk: chunk, Node: *n}, change.Was != nil)
 		} else {
 			_, err = tx.exec("UPDATE spans SET nested = ?, demoted = ? WHERE trace = ? AND span_id = ?", n.Nested, n.Demoted, row.id, n.SpanID)
 		}

@@ -15,7 +15,7 @@ type rowWriter interface {
 	// saveTrace gives a new trace, for which was is nil, its id.
 	saveTrace(project string, was, now *traceRow) error
 	addChunk(trace int64, frame []byte) (id int64, _ error)
-	saveSpan(project string, row *spanRow, replaces bool) error
+	saveSpan(project string, row spanRow, replaces bool) error
 	closeTraces() error
 
 	// putRecords gives each its seq, and returns the earlier copies that it removed. No record may come twice.

@@ -1,7 +1,6 @@
 package conventions
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -87,9 +86,10 @@ func (p *parser) array(depth int) value.Value {
 		}
 		p.items = append(p.items, item)
 	}
-	array := append(value.Array{}, p.items[first:]...)
+	array := make(value.Array, len(p.items)-first)
+	copy(array, p.items[first:])
 	p.items = p.items[:first]
-	return slices.Clip(array)
+	return array
 }
 
 func (p *parser) object(depth int) value.Value {
@@ -109,9 +109,10 @@ func (p *parser) object(depth int) value.Value {
 		}
 		p.members = append(p.members, value.Member{Key: name, Value: member})
 	}
-	object := append(value.Object{}, p.members[first:]...)
+	object := make(value.Object, len(p.members)-first)
+	copy(object, p.members[first:])
 	p.members = p.members[:first]
-	return slices.Clip(object)
+	return object
 }
 
 func (p *parser) word(spelling string, v value.Value) value.Value {
