@@ -8,6 +8,17 @@ import (
 	"time"
 )
 
+// fillStringCache fills the daemon's memory of which strings recent traces hold. At the race detector's pace that would take the whole soak.
+func (d *daemon) fillStringCache() {
+	for trace := range sized(1, 250) {
+		texts := make([]string, 1000)
+		for i := range texts {
+			texts[i] = fmt.Sprintf("%064d", i)
+		}
+		d.call("POST", "/v1/ingest", object{"spans": []object{span(trace+1, 1, object{"metadata": object{"texts": texts}})}}, "X-Mcpd-Project", "warming").want(200)
+	}
+}
+
 func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	t.Parallel()
 	config := writeFile(t, t.TempDir(), "mcpd.json", fmt.Sprintf(`{"projects": {"expiring": {"retention_days": %g}}}`, sized(0.00001, 0.0001)))
@@ -15,6 +26,7 @@ func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	awaitRest := d.watchResources()
 	kept, expiring, erased := &traffic{}, &traffic{project: "expiring"}, &traffic{project: "erased"}
 	kept.store(d, 1)
+	d.fillStringCache()
 
 	every := func(pause time.Duration, step func() bool) func() bool {
 		return func() bool {
@@ -54,9 +66,8 @@ func TestFaultASoakLeavesMemoryAndGoroutinesFlat(t *testing.T) {
 	}
 	stop()
 	t.Logf("%d spans; the median of each quarter: %.0f MiB, %.0f goroutines", (kept.count()+expiring.count()+erased.count())*spansPerTrace, memory, goroutines)
-	// The caches fill during the first quarter of a long run, and never in a short one.
-	// Under the race detector the whole run stores about that quarter, and most of the memory is the detector's.
-	if *long && !racing() && memory[3] > 1.15*memory[1] {
+	// SQLite's caches fill during the first quarter of a long run, and never in a short one.
+	if *long && memory[3] > 1.15*memory[1] {
 		t.Error("memory grew")
 	}
 	if *long && goroutines[3] > goroutines[1]+5 {

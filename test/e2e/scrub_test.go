@@ -72,16 +72,17 @@ func (p scrubPlants) addTrace(batch map[string][]object, trace int, user string)
 func plantAmongOthers(d *daemon, user string) scrubPlants {
 	p := scrubPlants{rand.New(rand.NewPCG(1, 2)), map[string]string{digest(erasureKey, user)[len("sha256:")+4:]: "digest"}}
 	for request := range 10 {
-		batch := map[string][]object{}
+		// A request of many words reaches the index as a whole segment, and one of few row by row.
+		batch, words := map[string][]object{}, []int{20, 150}[request%2]
 		for trace := 100*request + 1; trace <= 100*request+80; trace++ {
 			if trace%40 == 0 {
 				p.addTrace(batch, trace, user)
 				continue
 			}
 			batch["spans"] = append(batch["spans"], span(trace, 1, object{
-				"user_id": fmt.Sprint("other ", trace%50), "name": fillerText(trace, 1), "session_id": fillerText(trace, 6), "input": "kept " + fillerText(trace, 60),
+				"user_id": fmt.Sprint("other ", trace%50), "name": fillerText(trace, 1), "session_id": fillerText(trace, 6), "input": "kept " + fillerText(trace, words),
 			}))
-			batch["logs"] = append(batch["logs"], object{"trace_id": traceID(trace), "message": fillerText(-trace, 20)})
+			batch["logs"] = append(batch["logs"], object{"trace_id": traceID(trace), "message": fillerText(-trace, words)})
 		}
 		wantValues(d.t, d.call("POST", "/v1/ingest", batch).want(200).json(), object{"rejected_count": 0})
 	}
