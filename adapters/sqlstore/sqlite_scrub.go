@@ -3,9 +3,11 @@ package sqlstore
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/uptrace/bun"
 
+	"github.com/mcpd/mcpd/adapters/sqlstore/fts5"
 	"github.com/mcpd/mcpd/domain/erasure"
 	"github.com/mcpd/mcpd/domain/fault"
 )
@@ -21,7 +23,7 @@ func (f sqliteFile) scrub(ctx context.Context, db *database) (erasure.Scrubbed, 
 		return erasure.Scrubbed{}, err
 	}
 	defer conn.Close()
-	err = f.rewrite(ctx, conn, "INSERT INTO chunk_words (chunk_words) VALUES ('optimize')", "INSERT INTO log_words (log_words) VALUES ('optimize')")
+	err = f.rewrite(ctx, conn, slices.Concat(fts5.Purge("chunk_words"), fts5.Purge("log_words"))...)
 	if err != nil {
 		return erasure.Scrubbed{}, err
 	}

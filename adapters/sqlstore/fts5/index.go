@@ -56,3 +56,10 @@ func (x Index) Change(removed []int64, added []Row) error {
 	}
 	return nil
 }
+
+// Purge is the statements after which a table holds no word of a removed row.
+func Purge(table string) []string {
+	optimize := "INSERT INTO " + table + " (" + table + ") VALUES ('optimize')"
+	// The first may only finish a merge that is under way, and keep what that had copied before the removal.
+	return []string{optimize, optimize}
+}

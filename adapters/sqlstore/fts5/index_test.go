@@ -19,18 +19,26 @@ import (
 // twins has one index that this package changes, and one that FTS5 alone does.
 type twins struct {
 	*testing.T
-	db    *sql.DB
-	tx    *sql.Tx
-	loads int
+	db, reader *sql.DB
+	tx         *sql.Tx
+	loads      int
+	failIn     int // the statement that fails, counting from 1
 }
 
 const ours, theirs = "chunk_words", "log_words"
 
+var errDiskFull = errors.New("the disk is full")
+
 func newTwins(t *testing.T) *twins {
-	db, err := sql.Open("sqlite", filepath.Join(t.TempDir(), "words.db")+"?_pragma=synchronous(off)")
-	fx.NoError(t, err)
-	db.SetMaxOpenConns(1) // FTS5 keeps state for each connection, and the store has one writer
-	t.Cleanup(func() { _ = db.Close() })
+	path := filepath.Join(t.TempDir(), "words.db")
+	connect := func() *sql.DB {
+		db, err := sql.Open("sqlite", path+"?_pragma=synchronous(off)&_pragma=journal_mode(wal)")
+		fx.NoError(t, err)
+		db.SetMaxOpenConns(1) // FTS5 keeps state for each connection
+		t.Cleanup(func() { _ = db.Close() })
+		return db
+	}
+	db := connect()
 	scripts, err := migrations.Scripts("signals", "sqlite")
 	fx.NoError(t, err)
 	for _, table := range []string{ours, theirs} {
@@ -38,10 +46,13 @@ func newTwins(t *testing.T) *twins {
 	}
 	_, err = db.Exec(strings.Join(scripts, ";"))
 	fx.NoError(t, err)
-	return &twins{T: t, db: db}
+	return &twins{T: t, db: db, reader: connect()}
 }
 
 func (w *twins) Exec(query string, args ...any) error {
+	if w.failIn--; w.failIn == 0 {
+		return errDiskFull
+	}
 	if strings.HasPrefix(query, "REPLACE") && args[0] == int64(structureRow) {
 		w.loads++
 	}
@@ -73,12 +84,14 @@ func (w *twins) change(removed []int64, added []Row, end func(*sql.Tx) error) {
 
 func (w *twins) add(rows ...Row) { w.Helper(); w.change(nil, rows, (*sql.Tx).Commit) }
 
-// text runs a query in which @ is a table's name.
+// text runs a query in which @ is a table's name, on both connections.
 func (w *twins) text(table, query string, args ...any) string {
 	w.Helper()
-	var answer sql.NullString
-	fx.NoError(w, w.db.QueryRow(strings.ReplaceAll(query, "@", table), args...).Scan(&answer))
-	return answer.String
+	var written, read sql.NullString
+	query = strings.ReplaceAll(query, "@", table)
+	fx.NoError(w, errors.Join(w.db.QueryRow(query, args...).Scan(&written), w.reader.QueryRow(query, args...).Scan(&read)))
+	fx.Equal(w, "the connections agree on "+query, written == read, true)
+	return read.String
 }
 
 func (w *twins) wantAlike(query string, args ...any) {
@@ -90,11 +103,12 @@ func (w *twins) wantAlike(query string, args ...any) {
 
 func (w *twins) wantSound(words ...string) {
 	w.Helper()
-	fx.Equal(w, "integrity", w.text("", "PRAGMA integrity_check"), "ok")
 	w.wantAlike("SELECT group_concat(term || ':' || doc) FROM @_found")
 	w.wantAlike("SELECT group_concat(id || ':' || hex(sz)) FROM @_docsize")
 	w.wantAlike("SELECT hex(block) FROM @_data WHERE id = ?", totalsRow)
-	w.wantFound(words...)
+	w.wantFound(append(words, "a")...)
+	// Last, since unlike a search it does not notice that another connection has changed an index.
+	fx.Equal(w, "integrity", w.text("", "PRAGMA integrity_check"), "ok")
 }
 
 func (w *twins) wantFound(words ...string) {
@@ -177,7 +191,7 @@ func TestAnIndexIsAsIfFTS5HadWrittenIt(t *testing.T) {
 			fx.Equal(t, "loads were many", w.loads > 20, true)
 
 			w.change(held, nil, (*sql.Tx).Commit)
-			_, err := w.db.Exec("INSERT INTO " + ours + " (" + ours + ") VALUES ('optimize')")
+			_, err := w.db.Exec(strings.Join(Purge(ours), ";"))
 			fx.NoError(t, err)
 			w.wantSound("a")
 			fx.Equal(t, "leaves once all is removed", w.text(ours, "SELECT count(*) FROM @_data WHERE id > ? AND length(block) > ?", structureRow, headerSize), "0")
@@ -248,6 +262,55 @@ func TestLoadsAloneKeepSegmentsFew(t *testing.T) {
 	}
 	fx.Equal(t, "nearly all were loads", w.loads > 290, true)
 	w.wantSound("first")
+}
+
+func TestAPurgeLeavesNoRemovedWordAtAnyStageOfAMerge(t *testing.T) {
+	t.Parallel()
+	w, r := newTwins(t), rand.New(rand.NewPCG(3, 3))
+	w.add(Row{1, "000removed mmmremoved 字字removed "})
+	const holders = `SELECT (SELECT count(*) FROM ` + ours + `_data WHERE instr(block, CAST('removed' AS BLOB)))
+		+ (SELECT count(*) FROM ` + ours + `_idx WHERE instr(term, CAST('removed' AS BLOB)))`
+	merging := 0
+	for step := range int64(2 * mergeAt) {
+		w.add(randomRows(r, (step+1)*widestSpread, fewestBytes)...)
+		merging += int(min(w.structure().levels[0].merging, 1))
+		w.change([]int64{1}, nil, func(tx *sql.Tx) error {
+			var before, after int
+			fx.NoError(t, tx.QueryRow(holders).Scan(&before))
+			fx.NoError(t, w.Exec(strings.Join(Purge(ours), ";")))
+			fx.NoError(t, tx.QueryRow(holders).Scan(&after))
+			fx.Equal(t, fmt.Sprintf("after %d loads, the words are there before a purge and after it", w.loads), []bool{before > 0, after > 0}, []bool{true, false})
+			return tx.Rollback()
+		})
+	}
+	fx.Equal(t, "some purges met a merge", merging > 0, true)
+}
+
+func TestALoadThatFailsLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	w, r := newTwins(t), rand.New(rand.NewPCG(4, 4))
+	w.add(Row{1, "first "})
+	for failing := 1; ; failing++ {
+		id := int64(2 * failing)
+		tx, err := w.db.Begin()
+		fx.NoError(t, err)
+		w.tx, w.failIn = tx, failing
+		err = Index{w, ours}.Change(nil, []Row{{id, strings.Repeat("lost ", fewestBytes/4)}})
+		if fx.NoError(t, tx.Rollback()); err == nil {
+			fx.Equal(t, "statements that failed in turn", failing > 7, true)
+			break
+		}
+		fx.Equal(t, "its error is passed on", errors.Is(err, errDiskFull), true)
+		w.add(Row{id, randomWord(r) + " "})
+		w.wantSound("lost", "first")
+	}
+}
+
+func TestSpareBuffersKeepNoWords(t *testing.T) {
+	v := borrowInversion()
+	fx.Equal(t, "inverted", v.invert([]Row{{1, "some private words "}}), true)
+	v.release()
+	fx.Equal(t, "a word is kept", slices.ContainsFunc(v.terms[:cap(v.terms)], func(kept term) bool { return kept != term{} }), false)
 }
 
 func TestARecordThatIsNotUnderstoodIsNeverRewritten(t *testing.T) {
