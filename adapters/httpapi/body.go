@@ -33,6 +33,10 @@ func (s *Server) body(r *request) ([]byte, error) {
 		return nil, nil
 	}
 	account := r.account()
+	// In a flood, bodies that are read in part and then refused would take more memory than those that are kept.
+	if err := s.Budget.Check(account, r.http.Request().Header.ContentLength()); err != nil {
+		return nil, err
+	}
 	sent := &metered{source: source, limit: s.Budget.MaxBody, over: s.tooLarge("")}
 	encoding := strings.ToLower(strings.TrimSpace(r.http.Get(fiber.HeaderContentEncoding)))
 	inflated, err := inflate(encoding, sent, s.Budget.MaxBody)

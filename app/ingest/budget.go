@@ -34,13 +34,27 @@ type Budget struct {
 func (b *Budget) Take(project string, n int) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	err := b.refusal(project, int64(n))
+	if err == nil {
+		b.add(project, int64(n))
+	}
+	return err
+}
+
+// Check answers as Take would, and reserves nothing.
+func (b *Budget) Check(project string, n int) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.refusal(project, int64(n))
+}
+
+func (b *Budget) refusal(project string, n int64) error {
 	switch {
-	case b.byProject[project]+int64(n) > 2*b.MaxBody:
+	case b.byProject[project]+n > 2*b.MaxBody:
 		return errProjectBusy
-	case b.used+int64(n) > 3*b.MaxBody:
+	case b.used+n > 3*b.MaxBody:
 		return errBusy
 	}
-	b.add(project, int64(n))
 	return nil
 }
 

@@ -31,6 +31,14 @@ func TestAProjectHoldsTwoLargestBodiesAndLeavesRoomForAThird(t *testing.T) {
 	fx.NoError(t, budget.Take("a", 10))
 }
 
+func TestACheckAnswersAsTakingWouldAndHoldsNothing(t *testing.T) {
+	budget := &ingest.Budget{MaxBody: 10}
+	fx.NoError(t, errors.Join(budget.Take("a", 15), budget.Check("a", 5), budget.Check("a", 5)))
+	wantToldToReturn(t, budget.Check("a", 6), "this project's")
+	wantToldToReturn(t, budget.Check("b", 16), "three times")
+	fx.Equal(t, "used", budget.Used(), 15)
+}
+
 func TestABodyWaitsBehindItsOwnProjectOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		budget, began := &ingest.Budget{}, make(chan string, 3)
