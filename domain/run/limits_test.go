@@ -25,11 +25,11 @@ type held struct {
 // hold gives each of the tasks t0, t1 and so on an output, and stops before the steps.
 func hold(t *testing.T, input string, outputs []value.Value, steps string) held {
 	c := runstore.NewClient(t, &memory.RunStore{})
-	var tasks string
+	var tasks strings.Builder
 	for i := range outputs {
-		tasks += fmt.Sprintf(`{"id": "t%d", "kind": "task", "task": "work", "input": "1"},`, i)
+		fmt.Fprintf(&tasks, `{"id": "t%d", "kind": "task", "task": "work", "input": "1"},`, i)
 	}
-	c.Define("w", tasks+`{"id": "hold", "kind": "wait", "signal": "go"},`+steps)
+	c.Define("w", tasks.String()+`{"id": "hold", "kind": "wait", "signal": "go"},`+steps)
 	id, claim := c.Start("w", input), c.NewClaim(1)
 	claim.OmitOutputs = true
 	for _, output := range outputs {

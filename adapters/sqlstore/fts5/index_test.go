@@ -251,11 +251,11 @@ func TestLoadsAloneKeepSegmentsFew(t *testing.T) {
 	for id := range int64(300) {
 		// Small loads bring little merging, so they pile up behind the merge of large ones.
 		size := map[bool]int{true: 3000, false: 1}[id < mergeAt]
-		words := strings.Repeat(strings.Repeat("a", 63)+" ", fewestBytes/64)
+		words := []byte(strings.Repeat(strings.Repeat("a", 63)+" ", fewestBytes/64))
 		for range size {
-			words += fmt.Sprintf("%x ", r.Uint64())
+			words = fmt.Appendf(words, "%x ", r.Uint64())
 		}
-		w.add(Row{id + 2, words})
+		w.add(Row{id + 2, string(words)})
 		if s := w.structure(); len(s.levels[0].segments) >= crisisAt || len(s.ids()) > 2*crisisAt {
 			t.Fatalf("after %d loads there are %d segments, %d of them on the first level", w.loads, len(s.ids()), len(s.levels[0].segments))
 		}
