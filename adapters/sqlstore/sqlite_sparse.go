@@ -23,13 +23,8 @@ func (w *sqliteRows) insertSet(verb, table string, names columns, fields []any) 
 			key.named, values = key.named|1<<i, append(values, v)
 		}
 	}
-	query := w.sparse[key]
-	if query == "" {
-		query = verb + " " + key.pick(names).into(table)
-		w.sparse[key] = query
-	}
 	w.values = values
-	return w.insert(query, values...)
+	return w.insert(w.sparseQuery(key, names), values...)
 }
 
 // updateChanged sets the fields that differ, which also spares the indexes on the others.
@@ -48,11 +43,24 @@ func (w *sqliteRows) updateChanged(table string, id int64, names columns, was, n
 	if key.named == 0 {
 		return nil
 	}
-	if w.sparse[key] == "" {
-		w.sparse[key] = "UPDATE " + table + " SET " + strings.Join(key.pick(names), " = ?, ") + " = ? WHERE id = ?"
-	}
-	_, err := w.exec(w.sparse[key], append(values, id)...)
+	_, err := w.exec(w.sparseQuery(key, names), append(values, id)...)
 	return err
+}
+
+func (w *sqliteRows) sparseQuery(key sparseKey, names columns) string {
+	query := w.sparse[key]
+	if query == "" {
+		query = key.query(names)
+		w.sparse[key] = query
+	}
+	return query
+}
+
+func (k sparseKey) query(names columns) string {
+	if k.verb == "UPDATE" {
+		return "UPDATE " + k.table + " SET " + strings.Join(k.pick(names), " = ?, ") + " = ? WHERE id = ?"
+	}
+	return k.verb + " " + k.pick(names).into(k.table)
 }
 
 func (k sparseKey) pick(names columns) (picked columns) {

@@ -23,12 +23,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpd/mcpd/domain/expression"
 	"github.com/mcpd/mcpd/domain/workflow"
 )
 
 // The limits of a run.
 const (
-	MaxPayload = 2 << 20 // expression.MaxResult must be no less
+	MaxPayload = expression.MaxResult
 	MaxEvents  = 50_000
 	MaxDepth   = 16 // of child runs
 	// MaxExpiries ends a task that kills each worker that takes it. Expired leases do not use up its attempts.

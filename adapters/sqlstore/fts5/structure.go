@@ -37,16 +37,16 @@ const (
 )
 
 func parseStructure(record []byte) (s structure, ok bool) {
-	const headerSize = cookieSize + len(withOrigins)
-	if len(record) < headerSize || string(record[cookieSize:headerSize]) != withOrigins {
+	const numbersAt = cookieSize + len(withOrigins)
+	if len(record) < numbersAt || string(record[cookieSize:numbersAt]) != withOrigins {
 		return s, false
 	}
-	numbers, ok := parseNumbers(record[headerSize:])
+	numbers, ok := parseNumbers(record[numbersAt:])
 	if !ok || len(numbers) < 3 {
 		return s, false
 	}
 	levels, segments, rest := numbers[0], numbers[1], numbers[3:]
-	s.header, s.leavesWritten = record[:headerSize:headerSize], numbers[2]
+	s.header, s.leavesWritten = record[:numbersAt:numbersAt], numbers[2]
 	for len(rest) >= 2 && rest[1] <= int64(len(rest)-2)/fieldCount {
 		next, end := level{merging: rest[0]}, 2+rest[1]*fieldCount
 		for fields := range slices.Chunk(rest[2:end], fieldCount) {
